@@ -1,0 +1,1 @@
+"""Turns a LIST into a WordList, and words into arrays."""
