@@ -1,0 +1,27 @@
+"""Stands in for the `cupy` module. What is not listed here is not emulated."""
+
+from types import SimpleNamespace
+
+from tests.emulator import device, errors, memory, streams
+from tests.emulator.arrays import asarray, asnumpy, empty, ndarray, zeros
+from tests.emulator.kernels import RawModule
+
+__all__ = ["RawModule", "asarray", "asnumpy", "cuda", "empty", "ndarray", "zeros"]
+__version__ = "14.0.0+emulated"
+
+cuda = SimpleNamespace(
+    Device=device.Device,
+    Stream=streams.Stream,
+    alloc_pinned_memory=memory.alloc_pinned_memory,
+    get_current_stream=streams.get_current_stream,
+    compiler=SimpleNamespace(CompileException=errors.CompileException),
+    driver=SimpleNamespace(CUDADriverError=errors.CUDADriverError),
+    memory=SimpleNamespace(OutOfMemoryError=errors.OutOfMemoryError),
+    runtime=SimpleNamespace(
+        CUDARuntimeError=errors.CUDARuntimeError,
+        driverGetVersion=lambda: device.CUDA_VERSION,
+        getDeviceCount=lambda: 1,
+        getDeviceProperties=device.get_device_properties,
+        runtimeGetVersion=lambda: device.CUDA_VERSION,
+    ),
+)

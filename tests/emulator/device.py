@@ -1,0 +1,74 @@
+"""The one emulated GPU, and what CuPy says about it."""
+
+import random
+from dataclasses import dataclass, field
+
+from tests.emulator import streams
+from tests.emulator.errors import CUDARuntimeError
+
+CUDA_VERSION = 13000
+INVALID_DEVICE = 101
+
+
+@dataclass
+class Hardware:
+    """Settings for a test to monkeypatch."""
+
+    memory_bytes: int = 2**30
+    multiprocessors: int = 2
+    # Each launch draws its order of blocks, warps and lanes from here.
+    order: random.Random = field(default_factory=lambda: random.Random(0))
+    # Bytes by address. Finalisers change it at any moment, so it is read through a copy.
+    allocations: dict[int, int] = field(default_factory=dict)
+
+    @property
+    def used_bytes(self):
+        return sum(self.allocations.copy().values())
+
+
+hardware = Hardware()
+
+
+def check_device(device):
+    if device != 0:
+        raise CUDARuntimeError(INVALID_DEVICE)
+
+
+def get_device_properties(device):
+    check_device(device)
+    return {
+        "name": b"Emulated GPU",
+        "major": 7,
+        "minor": 5,
+        "totalGlobalMem": hardware.memory_bytes,
+        "multiProcessorCount": hardware.multiprocessors,
+    }
+
+
+class Device:
+    def __init__(self, device=None):
+        self.id = 0 if device is None else int(device)
+
+    def __enter__(self):
+        check_device(self.id)
+        return self
+
+    def __exit__(self, *exception):
+        pass
+
+    def synchronize(self):
+        check_device(self.id)
+        streams.synchronize_all()
+
+    @property
+    def mem_info(self):
+        check_device(self.id)
+        return max(hardware.memory_bytes - hardware.used_bytes, 0), hardware.memory_bytes
+
+    @property
+    def compute_capability(self):
+        return "{major}{minor}".format(**get_device_properties(self.id))
+
+    @property
+    def attributes(self):
+        return {"MultiProcessorCount": get_device_properties(self.id)["multiProcessorCount"]}

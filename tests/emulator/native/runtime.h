@@ -1,0 +1,34 @@
+// What a kernel library and the scheduler share.
+// It includes nothing, so that kernels see no name that NVRTC would not give them.
+#pragma once
+
+struct uint3 {
+    unsigned x, y, z;
+};
+
+namespace emulator {
+
+// As a default argument, Site::here() is the caller's place in the source.
+struct Site {
+    const char* file;
+    int line;
+    static Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+        return {file, line};
+    }
+};
+
+struct Position {
+    uint3 thread, block, block_size, grid_size;
+};
+extern Position position;  // of the running CUDA thread
+
+enum class Primitive { syncwarp, ballot, any, all, match_any, shfl, shfl_up, shfl_down, shfl_xor };
+
+// Waits for the lanes in `mask`, then returns this lane's result.
+// A shuffle's result is the `value` of lane `source`.
+unsigned long long meet(Primitive, Site, unsigned mask, unsigned long long value, int source = 0);
+void barrier(Site);
+void maybe_yield();
+int lane();
+
+}  // namespace emulator
