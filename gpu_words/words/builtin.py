@@ -1,6 +1,5 @@
 """The lists that ship in data/: sorted, normalised ASCII words, one a line."""
 
-import re
 from dataclasses import dataclass
 
 from gpu_words.resources import resource_folder
@@ -34,11 +33,6 @@ def builtin_lists() -> tuple[ListInfo, ...]:
 def builtin_text(name: str) -> str:
     """The list's words, each followed by a newline."""
     return (resource_folder("data") / f"{name}.txt").read_text(encoding="ascii")
-
-
-def words_of_length(text: str, length: int) -> list[str]:
-    """Pick from `builtin_text` without making a string of every other word."""
-    return re.findall(rf"\n({'.' * length})(?=\n)", "\n" + text)
 
 
 def _describe(name: str) -> ListInfo:

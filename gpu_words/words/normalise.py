@@ -1,5 +1,6 @@
 """One spelling for each word: lower case, NFC, one code point a letter."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -17,7 +18,7 @@ def normalise(text: str, *, fold_accents: bool = False) -> str:
     if text.isascii():
         return text.lower()
     # str.lower makes two code points of a Turkish İ.
-    text = unicodedata.normalize("NFC", text).lower().replace("i\u0307", "i")
+    text = re.sub("i\u0307+", "i", unicodedata.normalize("NFC", text).lower())
     text = unicodedata.normalize("NFC", text)
     if fold_accents:
         for letter in set(text):

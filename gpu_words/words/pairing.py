@@ -1,0 +1,20 @@
+"""Checks that guesses and answers belong to one game."""
+
+from collections.abc import Sequence
+
+from gpu_words.errors import InputError
+from gpu_words.words.wordlist import WordList
+
+
+def paired_lists(guesses: Sequence[str], answers: Sequence[str]) -> tuple[WordList, WordList]:
+    """Both lists as they are, once they are known to hold words of one length."""
+    guesses, answers = WordList(guesses), WordList(answers)
+    for name, words in (("guesses", guesses), ("answers", answers)):
+        if not words:
+            raise InputError(f"there are no {name}. Give at least one word.")
+    if guesses.length != answers.length:
+        raise InputError(
+            f"the guesses have {guesses.length} letters ('{guesses[0]}') and the answers "
+            f"{answers.length} ('{answers[0]}'). Give lists of one length."
+        )
+    return guesses, answers

@@ -1,0 +1,47 @@
+import io
+import logging
+import sys
+
+import pytest
+
+from gpu_words.words.load import load_words
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write a file in a fresh working directory, and return its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(content, name="list.txt"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return write
+
+
+@pytest.fixture
+def read(write):
+    """The words of a file with this content."""
+    return lambda content, name="list.txt", **options: list(
+        load_words(write(content, name), **options)
+    )
+
+
+@pytest.fixture
+def pipe(monkeypatch):
+    """Put bytes on stdin."""
+    return lambda data: monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+
+
+@pytest.fixture
+def notes(monkeypatch):
+    """The notes logged so far, however the command line has set the logger up."""
+    messages = []
+    handler = logging.Handler()
+    handler.emit = lambda record: messages.append(record.getMessage())
+    logger = logging.getLogger("gpu_words")
+    level = logger.level
+    monkeypatch.setattr(logger, "handlers", [handler])
+    logger.setLevel(logging.INFO)
+    yield messages
+    logger.setLevel(level)

@@ -1,0 +1,246 @@
+import contextlib
+import csv
+import io
+import json
+import sys
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gpu_words.errors import InputError
+from gpu_words.words import literals, text
+from gpu_words.words.load import load_words
+
+WORDS = ["slate", "crane", "brick"]
+
+PLAIN = [
+    "  slate \n\n\tcrane\t\nbrick",
+    "slate crane brick",
+    "slate  crane\nbrick\n",
+    "slate,crane,brick",
+    "slate, crane,\nbrick\n",
+    "slate;crane;brick;",
+    "slate\tcrane\tbrick",
+    "slate crane,brick;slate",
+    "slate,\ncrane,\nbrick,\n",
+    ",slate,,\n,,,\n,crane,,\n,brick,,\n",
+    '"slate"\n"crane"\n"brick"\n',
+    '"slate" "fairy tales again" "crane" "brick"',
+    "'slate', 'crane', 'brick'",
+    "[slate, crane, brick]",
+    "slate、crane、brick",
+    "a slate or crane\nand the brick",
+    "slate, ad hoc, fairy tales, crane, brick",
+    "slate\nad hoc\nfairy tales\ncrane\nice cream\nbrick\n",
+    "slate\nco-op\nit's\nsharp#\nthese/those\ncrane\nbrick\n",
+    '# fruit, "apple\nslate # stone\n  #lemon\ncrane\t# large birds\n// melon\nbrick\n',
+    "Five letter words\n\nslate\ncrane\nbrick\n",
+    "Five letter words\nslate crane\nbrick slate\n",
+    "Saved by Alice, March 2024\n\nslate\ncrane\nbrick\n",
+    "Words\nslate\ncrane\nbrick\n",
+    "3\nslate\ncrane\nbrick\n",
+    "Word count\nslate\nfairy tales\ncrane\nbrick\n",
+    "s\x1b[01;31m\x1b[Kla\x1b[m\x1b[Kte\ncrane\nbrick\n",
+    "- slate\n- crane\n- brick\n",
+    "1. slate\n2. crane\n3. brick\n",
+]
+TABLES = [
+    "words,count\nslate,3\ncrane,2\nbrick,1\n",
+    "count;words\n3,5;slate\n2,5;crane\n1,5;brick\n",
+    "WORDS\tCOUNT\nslate\t3\ncrane\t\nbrick\tN/A\n",
+    "words count\nslate 3\nice cream 9\nfairy tales 9\ncrane 2\nbrick 1\n",
+    "slate 3\nfairy tales\ncrane 2\nbrick 1\n",
+    "slate NN 3\ncrane VB 2\nbrick JJ 1\n",
+    "SLATE a grey stone\nCRANE to stretch the neck\nBRICK baked earth [n]\nSLATE to schedule it\n",
+    "slate 1,234\ncrane 2\nbrick 1\n",
+    "slate 3\nfairy tales 9\ncrane 2\nbrick 1\n",
+    "    300 slate\n      9 fairy tales\n     20 crane\n      1 brick\n",
+    "slate,3\ncrane,2\nbrick,1\n",
+    "slate,\ncrane,2\nbrick,1\n",
+    "1,slate,0.5\n2,crane,1e-3\n3,brick,12%\n",
+    "slate,noun\ncrane,verb\nbrick,noun\n",
+    "slate,3,stone\ncrane,2,birds\nbrick,1,clay\n",
+    "slate\ta grey stone\ncrane\ta large bird, white\nbrick\tbaked earth\n",
+    "slate: a grey stone\ncrane: a large bird, white\nbrick: baked earth\n",
+    "slate - stone, grey\ncrane - large bird\nbrick - baked earth\n",
+    "Motto,Menge\nslate,3\ncrane,2\nbrick,1\n",
+    "Title\nslate,3\ncrane,2\nbrick,1\n",
+    "Fruit\nDaily counts, March\n\nwords,count\nslate,3\ncrane,2\nbrick,1\n",
+    "Word list,,\nOwner,Alice,\n,,\nid,word,count\n1,slate,3\n2,crane,2\n3,brick,1\n",
+    "sep=;\nword;notes\nslate;grey, stone\ncrane;large, white\nbrick;baked, earth\n",
+    "word,colour\nslate,black\ncrane,white\nbrick,red\n",
+    "word,notes\nslate,black\ncrane,white\nbrick,brown\n",
+    "word_id,colour,Target word\n1,black,slate\n2,white,crane\n3,brown,brick\n",
+    ",word,count\n0,slate,3\n1,crane,2\n2,brick,1\n",
+    "#,word,count\n1,slate,3\n2,crane,2\n3,brick,1\n",
+    'meaning,word\n"grey, #1 ""stone""",slate\n"large\nwhite,birds\n",crane\nclay,"brick"\n',
+    'word\tcount\nslate\t3\n"\t9\ncrane\t2\nbrick\t1\n',
+    "words,count\nslate,3\ncrane,2\nwords,count\nbrick,1\n",
+    "word,count\nslate,3\ncrane,2\nbrick,1\ntotal,6\n",
+    "word,share\nslate,0.3\ncrane,0.25\nbrick,0.1\n\nTotal,100%\nFrom a survey\n",
+    "| words | count |\n|---|---|\n| slate | 3 |\n| crane | 2 |\n| brick | 1 |\n",
+]
+LITERALS = [
+    '```json\n["slate", "crane", "brick"]\n```\n',
+    '["Slate", "crane", "fairy tales", "", null, 12345, true, "br\\u0069ck"]',
+    '{"slate": 3, "crane": 2, "brick": 1}',
+    '{"slate": "stone", "crane": "birds", "brick": "earth"}',
+    '{"slate": {"count": 3}, "crane": {"count": 2}, "brick": {"count": 1}}',
+    '{"title": "fruit", "count": 3, "tags": ["lemon"], "words": ["slate", "crane", "brick"]}',
+    '{"data": {"items": ["slate", "crane", "brick"]}}',
+    '{"4": ["word"], "5": ["slate", "crane", "brick"]}',
+    '{"word": {"0": "slate", "1": "crane", "2": "brick"}, "count": {"0": 3, "1": 2, "2": 1}}',
+    '[{"hue": "black", "word": "slate"}, {"hue": "white", "word": "crane"}, {"word": "brick"}]',
+    '[{"t": "nouns", "w": "slate"}, {"t": "nouns", "w": "crane"}, {"t": "nouns", "w": "brick"}]',
+    '{"word": "slate"}\n{"word": "crane"}\n{"word": "brick"}\n',
+    '[["words", "count"], ["slate", 3], ["crane", 2], ["brick", 1]]',
+    "const words = ['slate', \"crane\", `brick`,];",
+    "// it's \"fruit\"\nexport let WORDS: string[] = [\n'slate', /* 'lemon', */\n'crane', 'brick']",
+    "'use strict';\nimport { a } from 'other';\nmodule.exports = ['slate', 'crane', 'brick'];",
+    "export default [\n  // first\n  'slate', 'it\\'s', 'crane', 'brick'\n]",
+    "const words = new Set(['slate', 'crane', 'brick']);\nconsole.log(words[0]);",
+    "const words = ['slate', 'crane', 'brick'];\nconsole.log('ready', `there`);",
+    "const data = {title: 'fruit', words: ['slate', 'crane', 'brick']};",
+    '"""Fruit [sic]."""\n\nWORDS: list[str] = [\n  "slate",  # it\'s "stone"\n  "crane", u"brick"]',
+    "WORDS = ('slate', 'crane', 'brick')\n__all__ = ['WORDS']",
+    "WORDS = frozenset({'slate', 'crane', 'brick'})",
+    'WORDS = """\nslate crane\nbrick\n""".split()',
+    "{'slate': 3, 'crane': 2, 'brick': 1}",
+]
+HUNSPELL = [
+    "3\nslate/DSG\ncrane/M po:noun\nbrick\n",
+    "4\n\tA comment about these words\nslate/12,7\tst:stone\ncrane po:noun\nfairy tales/S\nbrick\n",
+]
+
+
+@pytest.mark.parametrize("content", PLAIN + TABLES + LITERALS + HUNSPELL)
+def test_every_form_gives_the_same_words(read, content):
+    assert read(content) == WORDS
+
+
+@pytest.mark.parametrize("content", PLAIN + TABLES + LITERALS + HUNSPELL)
+def test_block_edges_do_not_change_the_words(read, monkeypatch, content):
+    monkeypatch.setattr(text, "BLOCK_SIZE", 3)
+    monkeypatch.setattr(literals, "_RUN", 1)
+    assert read(content) == WORDS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "words\ncount\ntotal\nslate\n",
+        "count\nwords\ntotal\nslate\n",
+        "guess\nwords\ntotal\nslate\n",
+        "words,count,total,slate",
+        "words slate\ntotal count\n",
+        "slate,crane\nwords,count\nbrick,total\n",
+    ],
+)
+def test_header_names_are_words_among_other_words(read, content):
+    assert read(content) == content.replace(",", " ").split()
+
+
+@pytest.mark.parametrize("header", ["", "word,count\n"])
+def test_header_names_with_counts_are_words(read, header):
+    assert read(f"{header}words,9\ncount,5\ntotal,2\n") == ["words", "count", "total"]
+
+
+def test_first_line_words_is_a_header_in_a_csv_and_a_word_in_a_plain_list(read, notes):
+    assert read("words\ncrane\n", "list.csv") == ["crane"]
+    assert read("words\ncrane\n", "list.txt") == ["words", "crane"]
+    assert "'words' at the top as a header" in notes[0]
+    assert "'words' at the top as a word" in notes[1]
+
+
+def test_header_does_not_count_towards_the_shared_length(read):
+    assert read("word\nplanet\nstream\n") == ["planet", "stream"]
+    assert read("words,count\nplanet,1\n") == ["planet"]
+
+
+@pytest.mark.parametrize("content", ["words,count\n", "word,count,pos\n,1,noun\n,2,verb\n"])
+def test_header_over_no_words_is_no_list(read, content):
+    with pytest.raises(InputError, match="no words"):
+        read(content)
+
+
+def test_phrases_are_not_split_where_lines_of_one_word_stand_between_them(read):
+    assert read("ad hoc\ncrane\nice cream\n") == ["crane"]
+    assert read("crane\nfairy tales\n") == ["crane"]
+
+
+@pytest.mark.parametrize(
+    ("content", "remark"),
+    [
+        ("slate crane\n", "spaces to separate"),
+        ("Fruit\nid,word\n1,slate\n", "column 'word' of a table; took 1 line above it as a title"),
+        ("1,slate\n2,crane\n", "column 2 of a table with no header"),
+        ("slate,grulla\ncrane,pizarra\n", "every column"),
+        ("word,n\nslate,1\nTotal,1\n", "total row"),
+        ("1\nslate/S\n", "hunspell"),
+        ('{"slate": 1}', "keys of an object"),
+    ],
+)
+def test_note_says_how_an_ambiguous_file_was_read(read, notes, content, remark):
+    read(content)
+    assert remark in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('["slate", "crane", "bri', "ends before"),
+        ('{"answers": ["slate"], "allowed": ["crane"]}', r"2 lists \('answers', 'allowed'\)"),
+        ('var La=["slate"],Ta=["crane"];', r"2 lists \('La', 'Ta'\)"),
+        ("[" * 5000 + '"slate"' + "]" * 5000, "nested too deeply"),
+    ],
+    ids=["truncated", "two keys", "two variables", "deep"],
+)
+def test_literal_without_one_clear_list_is_refused(read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+def load_text(content):
+    with mock.patch.object(sys, "stdin", io.StringIO(content)):
+        return load_words("-")
+
+
+def as_table(words, delimiter, quoting):
+    out = io.StringIO()
+    rows = [(rank, word, 'a "b", c;\nd') for rank, word in enumerate(words)]
+    csv.writer(out, delimiter=delimiter, quoting=quoting).writerows([("n", "word", "note"), *rows])
+    return out.getvalue()
+
+
+WRITERS = [
+    *(separator.join for separator in ("\n", "\r", " ", ",", "; ", "\t")),
+    json.dumps,
+    lambda words: json.dumps(dict.fromkeys(words, 1), indent=2),
+    lambda words: f"words = {words!r}",
+    lambda words: "".join(f"{word} {len(words)}\n" for word in words),
+    lambda words: as_table(words, ",", csv.QUOTE_MINIMAL),
+    lambda words: as_table(words, ";", csv.QUOTE_ALL),
+    lambda words: as_table(words, "\t", csv.QUOTE_NONNUMERIC),
+]
+word_lists = st.integers(2, 15).flatmap(
+    lambda n: st.lists(st.text("abzéñßяが中", min_size=n, max_size=n), min_size=1, unique=True)
+)
+PIECES = [*"[]{}()\"'`,;:=#/\\\t\n\n  1|", "crane", "words", "count", "Total", "sep=", "é", "//"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(word_lists)
+def test_any_list_survives_being_written_in_any_form(words):
+    for write in WRITERS:
+        assert load_text(write(words)) == words
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_text_gives_words_that_it_holds_or_an_input_error(content):
+    with contextlib.suppress(InputError):
+        words = load_text(content)
+        assert all(word.isalpha() and word in content.lower() for word in words)
+        assert {len(word) for word in words} == {words.length}
