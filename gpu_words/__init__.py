@@ -1,3 +1,58 @@
-"""A fast, exact engine for word-game mathematics."""
+"""A fast, exact engine for word-game mathematics.
+
+The names in `__all__` are the public API. Every submodule is internal and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from gpu_words.disjoint.results import DisjointCount as DisjointCount
+    from gpu_words.disjoint.results import DisjointSets as DisjointSets
+    from gpu_words.disjoint.search import count_disjoint_sets as count_disjoint_sets
+    from gpu_words.disjoint.search import find_disjoint_sets as find_disjoint_sets
+    from gpu_words.errors import BackendError as BackendError
+    from gpu_words.errors import InputError as InputError
+    from gpu_words.feedback import format_pattern as format_pattern
+    from gpu_words.feedback import parse_pattern as parse_pattern
+    from gpu_words.feedback import pattern as pattern
+    from gpu_words.info import system_info as system_info
+    from gpu_words.matrix.build import pattern_matrix as pattern_matrix
+    from gpu_words.matrix.load import SavedMatrix as SavedMatrix
+    from gpu_words.matrix.load import load_matrix as load_matrix
+    from gpu_words.matrix.save import save_matrix as save_matrix
+    from gpu_words.selfcheck import check_backend as check_backend
+    from gpu_words.words.builtin import builtin_lists as builtin_lists
+    from gpu_words.words.load import load_words as load_words
+    from gpu_words.words.wordlist import WordList as WordList
+
+# Imported on first use, so that `gpuwords --help` loads no numpy.
+_EXPORTS = {
+    "disjoint.results": ("DisjointCount", "DisjointSets"),
+    "disjoint.search": ("count_disjoint_sets", "find_disjoint_sets"),
+    "errors": ("BackendError", "InputError"),
+    "feedback": ("format_pattern", "parse_pattern", "pattern"),
+    "info": ("system_info",),
+    "matrix.build": ("pattern_matrix",),
+    "matrix.load": ("SavedMatrix", "load_matrix"),
+    "matrix.save": ("save_matrix",),
+    "selfcheck": ("check_backend",),
+    "words.builtin": ("builtin_lists",),
+    "words.load": ("load_words",),
+    "words.wordlist": ("WordList",),
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

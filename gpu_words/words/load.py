@@ -167,4 +167,4 @@ def _select(lists: Sequence[SiftedList], length: int) -> WordList:
         raise no_words_error(lists, length)
     for note in filter(None, notes):
         _log.info("%s", note)
-    return WordList._trusted(words, length)
+    return WordList._trusted(words, length, is_distinct=True)

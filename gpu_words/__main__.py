@@ -1,0 +1,4 @@
+from gpu_words.cli import main
+
+if __name__ == "__main__":
+    main()

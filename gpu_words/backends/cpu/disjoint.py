@@ -1,0 +1,56 @@
+"""Expands frontiers of disjoint masks on the CPU."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gpu_words.backends.cpu.native import Kernel
+from gpu_words.backends.layouts import BLOCK_LANES, Array, Frontier, MaskIndex, aligned_empty
+
+FRONTIER_STATES = 1 << 16  # A chunk of this size stays in the processor's cache.
+BATCH_BLOCKS = 256  # Blocks of hits that wait to become children.
+CALL_BLOCKS = 1 << 24  # Blocks that one call may test, which keeps it short enough for Ctrl-C.
+
+_expand = Kernel("disjoint", "expand")
+_count_last = Kernel("disjoint", "count_last")
+
+
+class CpuFrontiers:
+    def __init__(self, index: MaskIndex) -> None:
+        self._index = index
+        self._blocks = len(index.fits)
+        self._call_states = max(1, CALL_BLOCKS // max(1, self._blocks))
+
+    def upload(self, array: Array) -> Array:
+        return array
+
+    def download(self, array: Array) -> Array:
+        return array
+
+    def expand(self, states: Array, needed: int) -> Iterator[tuple[Frontier, int]]:
+        capacity = FRONTIER_STATES + len(self._index.keeps)
+        out = Frontier(*(np.empty(capacity, kind) for kind in (np.uint64, np.int32, np.int32)))
+        words = (BATCH_BLOCKS + self._blocks + 1) * BLOCK_LANES
+        scratch = aligned_empty(words, np.uint64), np.empty(words, np.int64), BATCH_BLOCKS
+        size = np.zeros(1, np.int64)
+        start = 0
+        while start < len(states):
+            stop = min(len(states), start + self._call_states)
+            stop = _expand(
+                self._index, states, start, stop, needed, out, FRONTIER_STATES, *scratch, size
+            )
+            yield out.head(int(size[0])), stop - start
+            start = stop
+
+    def count_last(self, frontier: Frontier, needed: int, totals: Array) -> None:
+        for start in range(0, len(frontier.free), self._call_states):
+            stop = min(len(frontier.free), start + self._call_states)
+            _count_last(self._index, frontier, start, stop, needed, totals)
+
+    def trace(self, frontiers: Sequence[Frontier]) -> Array:
+        paths = np.empty((len(frontiers[-1].free), len(frontiers)), np.int32)
+        states: Array | slice = slice(None)
+        for depth, frontier in reversed(list(enumerate(frontiers))):
+            paths[:, depth] = frontier.slot[states]
+            states = frontier.parent[states]
+        return paths

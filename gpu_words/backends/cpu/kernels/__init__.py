@@ -1,0 +1,31 @@
+"""The numba kernels. Only compiler.py imports them; everything else calls them through native.py.
+
+A kernel sees each array as a flat pointer, allocates nothing and raises nothing.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+
+Pointer: TypeAlias = Any
+Vector: TypeAlias = Any
+Bits: TypeAlias = Any  # A uint64. Mixing one with a signed integer would give a float or a sign.
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+
+
+def jit(function: Function) -> Function:
+    return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """As `jit`, for a helper that must melt into its caller's loop."""
+    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))

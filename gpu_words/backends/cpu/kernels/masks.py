@@ -1,0 +1,135 @@
+"""From words to masks, and from masks to their index. These run on the host for every backend."""
+
+import numpy as np
+
+from gpu_words.backends.cpu.kernels import Pointer, jit
+from gpu_words.backends.cpu.kernels.hashing import probe
+from gpu_words.backends.cpu.kernels.simd import (
+    drop_lowest,
+    load,
+    lowest_bit,
+    popcount,
+    store,
+)
+from gpu_words.backends.layouts import (
+    BLOCK_LANES,
+    BLOCK_SLOTS,
+    CHUNK_BITS,
+    CHUNK_VALUES,
+    MaskIndex,
+)
+
+_ONE = np.uint64(1)
+
+
+@jit
+def mark_letters(letters: Pointer, count: int, present: Pointer) -> int:
+    """Set `present[letter]` for each of `count` code points."""
+    for place in range(count):
+        present[letters[place]] = 1
+    return 0
+
+
+@jit
+def merge_anagrams(
+    letters: Pointer,
+    count: int,
+    length: int,
+    letter_bits: Pointer,
+    table: Pointer,
+    table_bits: int,
+    masks: Pointer,
+    mask_of_word: Pointer,
+    letter_uses: Pointer,
+) -> int:
+    """Collect the distinct masks of the words that repeat no letter. Returns their number.
+
+    letters       (count, length)  code points
+    letter_bits   by code point    the letter's bit; 0 bans it
+    mask_of_word  (count,)         out: an index into masks, or -1
+    letter_uses   (64,)            out: how many masks hold each bit
+    """
+    found = 0
+    for word in range(count):
+        mask = np.uint64(0)
+        for place in range(length):
+            mask |= letter_bits[letters[word * length + place]]
+        if popcount(mask) < length:
+            mask_of_word[word] = -1
+            continue
+        cell = probe(table, table_bits, masks, mask)
+        if table[cell] == 0:
+            masks[found] = mask
+            found += 1
+            table[cell] = found
+            for _ in range(length):
+                letter_uses[lowest_bit(mask)] += 1
+                mask = drop_lowest(mask)
+        mask_of_word[word] = table[cell] - 1
+    return found
+
+
+@jit
+def reorder_letters(
+    masks: Pointer, count: int, length: int, new_bits: Pointer, bucket_sizes: Pointer
+) -> int:
+    """Move each bit b of each mask to `new_bits[b]`, and count the masks by their lowest bit."""
+    for number in range(count):
+        old, new = masks[number], np.uint64(0)
+        for _ in range(length):
+            new |= new_bits[lowest_bit(old)]
+            old = drop_lowest(old)
+        masks[number] = new
+        bucket_sizes[lowest_bit(new)] += 1
+    return 0
+
+
+@jit
+def fill_index(
+    masks: Pointer,
+    spellings: Pointer,
+    count: int,
+    length: int,
+    index: MaskIndex,
+    next_slot: Pointer,
+    holders: Pointer,
+    mask_of_slot: Pointer,
+) -> int:
+    """Place the masks in their buckets, and derive the tables of `index`.
+
+    next_slot  (64,)                        where each bucket starts; used up
+    holders    (blocks, rows, BLOCK_LANES)  zeros, to become the slots that hold each letter. The
+                                            last row is for the slots that hold a mask at all.
+    """
+    rows = index.chunks * CHUNK_BITS + 1
+    for number in range(count):
+        mask = masks[number]
+        slot = next_slot[lowest_bit(mask)]
+        next_slot[lowest_bit(mask)] += 1
+        mask_of_slot[slot] = number
+        index.keeps[slot] = ~(mask | (mask - _ONE))
+        index.spellings[slot] = spellings[number]
+        block, lane, bit = slot // BLOCK_SLOTS, slot // 64 % BLOCK_LANES, _ONE << (slot % 64)
+        holders[(block * rows + rows - 1) * BLOCK_LANES + lane] |= bit
+        for _ in range(length):
+            holders[(block * rows + lowest_bit(mask)) * BLOCK_LANES + lane] |= bit
+            mask = drop_lowest(mask)
+        for plane in range(index.planes):
+            digit = np.uint64((spellings[number] - 1) >> plane & 1)
+            index.extra_spellings[(block * index.planes + plane) * BLOCK_LANES + lane] |= (
+                bit * digit
+            )
+
+    for block in range(index.first_block[64]):
+        for chunk in range(index.chunks):
+            table = (block * index.chunks + chunk) * CHUNK_VALUES
+            fitting = load(holders, (block * rows + rows - 1) * BLOCK_LANES, BLOCK_LANES)
+            store(index.fits, (table + CHUNK_VALUES - 1) * BLOCK_LANES, fitting)
+            # Each set of free letters is a larger one with one more letter taken.
+            for free in range(CHUNK_VALUES - 2, -1, -1):
+                taken = lowest_bit(~free)
+                fitting = load(index.fits, (table + (free | 1 << taken)) * BLOCK_LANES, BLOCK_LANES)
+                letter = chunk * CHUNK_BITS + taken
+                clashing = load(holders, (block * rows + letter) * BLOCK_LANES, BLOCK_LANES)
+                store(index.fits, (table + free) * BLOCK_LANES, fitting ^ (fitting & clashing))
+    return 0

@@ -1,0 +1,75 @@
+"""Fills the pattern matrix on the CPU."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gpu_words.backends.cpu.native import Kernel
+from gpu_words.backends.layouts import TERM_LANES, Array, Terms, aligned_empty, round_up
+from gpu_words.feedback import pattern_dtype
+from gpu_words.threads import map_parts
+
+MAX_TERMS = 2048
+TERM_BYTES = 8 << 20  # Term rows that a thread holds at once.
+PART_CELLS = 1 << 26  # Short enough for Ctrl-C, long enough to pay for a part's own term rows.
+MIN_PART_CELLS = 1 << 20
+BLOCK_BYTES = 32 << 20
+
+_split_terms = Kernel("matrix", "split_terms")
+_build_terms = Kernel("matrix", "build_terms")
+_sum_terms = Kernel("matrix", "sum_terms")
+
+
+def term_bands(guesses: Array, max_terms: int) -> Iterator[tuple[int, Terms]]:
+    """Split the guesses into runs that need at most `max_terms` terms: (first guess, terms)."""
+    length = guesses.shape[1]
+    max_terms = max(max_terms, length + 1)
+    table_bits = (2 * max_terms).bit_length()
+    ids = np.empty(guesses.shape, np.int32)
+    start = 0
+    while start < len(guesses):
+        keys, table = np.empty(max_terms, np.int64), np.zeros(1 << table_bits, np.int32)
+        room = Terms(keys, max_terms, ids[start:], 0, length)
+        taken = _split_terms(guesses[start:], len(guesses) - start, room, table, table_bits)
+        band = ids[start : start + taken]
+        count = int(band.max()) + 1
+        yield start, Terms(keys[:count], count, band, taken, length)
+        start += taken
+
+
+def fill_patterns(guesses: Array, answers: Array, out: Array, threads: int) -> None:
+    by_place = _letters_by_place(answers)
+    threads = min(threads, -(-out.size // MIN_PART_CELLS))
+    rows = -(-len(guesses) // round_up(-(-out.size // PART_CELLS), threads))
+
+    def fill(start: int) -> None:
+        _fill_rows(guesses[start : start + rows], by_place, out[start : start + rows])
+
+    map_parts(fill, range(0, len(guesses), rows), threads)
+
+
+def pattern_blocks(guesses: Array, answers: Array, threads: int) -> Iterator[Array]:
+    dtype = np.dtype(pattern_dtype(guesses.shape[1]))
+    rows = min(len(guesses), max(1, BLOCK_BYTES // (len(answers) * dtype.itemsize)))
+    buffer = np.empty((rows, len(answers)), dtype)
+    for start in range(0, len(guesses), rows):
+        block = buffer[: len(guesses) - start]
+        fill_patterns(guesses[start : start + rows], answers, block, threads)
+        yield block
+
+
+def _letters_by_place(answers: Array) -> Array:
+    by_place = np.zeros((answers.shape[1], round_up(len(answers), TERM_LANES)), np.uint32)
+    by_place[:, : len(answers)] = answers.T
+    return by_place
+
+
+def _fill_rows(guesses: Array, by_place: Array, out: Array) -> None:
+    columns, answer_pitch = out.shape[1], by_place.shape[1]
+    for start, terms in term_bands(guesses, MAX_TERMS):
+        pitch = min(answer_pitch, round_up(TERM_BYTES // (terms.count * out.itemsize), TERM_LANES))
+        rows = aligned_empty(terms.count * pitch, out.dtype)
+        for column in range(0, columns, pitch):
+            width = min(pitch, columns - column)
+            _build_terms(terms, by_place.ravel()[column:], answer_pitch, width, rows, pitch)
+            _sum_terms(terms, rows, pitch, width, out[start:].ravel()[column:], columns)

@@ -1,0 +1,1 @@
+"""The CUDA backend: host code for the files in kernels/, launched through CuPy."""

@@ -1,0 +1,31 @@
+"""The backend protocol, on a GPU."""
+
+from collections.abc import Iterator
+
+from gpu_words.backends.cuda import disjoint, matrix
+from gpu_words.backends.cuda.gpu import Gpu
+from gpu_words.backends.layouts import Array, DeviceArray, MaskIndex
+from gpu_words.backends.protocol import Frontiers
+
+
+class CudaBackend:
+    name = "cuda"
+    threads = 1  # One host thread feeds the device.
+
+    def __init__(self, gpu: Gpu) -> None:
+        self.gpu = gpu
+
+    def fill_patterns(self, guesses: Array, answers: Array, out: Array) -> None:
+        start = 0
+        for block in self.pattern_blocks(guesses, answers):
+            out[start : start + len(block)] = block
+            start += len(block)
+
+    def pattern_blocks(self, guesses: Array, answers: Array) -> Iterator[Array]:
+        return matrix.pattern_blocks(self.gpu, guesses, answers)
+
+    def device_patterns(self, guesses: Array, answers: Array) -> DeviceArray:
+        return matrix.device_patterns(self.gpu, guesses, answers)
+
+    def frontiers(self, index: MaskIndex) -> Frontiers:
+        return disjoint.CudaFrontiers(self.gpu, index)

@@ -1,0 +1,45 @@
+"""What a job may ask of a backend. Words arrive as (words, length) arrays of code points."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from gpu_words.backends.layouts import Array, DeviceArray, Frontier, MaskIndex
+
+
+class Frontiers(Protocol):
+    """The search for disjoint masks in one index.
+
+    `needed` is the number of letters that the missing words of a set take.
+    """
+
+    def upload(self, array: Array) -> DeviceArray: ...
+
+    def download(self, array: DeviceArray) -> Array: ...
+
+    def expand(self, states: DeviceArray, needed: int) -> Iterator[tuple[Frontier, int]]:
+        """Yield all children of the next few states, and how many states those were.
+
+        Each chunk is valid until the next is asked for.
+        """
+
+    def count_last(self, frontier: Frontier, needed: int, totals: DeviceArray) -> None:
+        """Count the masks that complete each state, into the (parents, 3) uint64 `totals`.
+
+        The columns gain the sets, the combinations of the last two masks, and the states.
+        """
+
+    def trace(self, frontiers: Sequence[Frontier]) -> Array:
+        """For each state of the last frontier, a row of the slots that led to it."""
+
+
+class Backend(Protocol):
+    name: str
+    threads: int  # How many host threads should share a job.
+
+    def fill_patterns(self, guesses: Array, answers: Array, out: Array) -> None:
+        """Write the pattern matrix into a C-contiguous host array."""
+
+    def pattern_blocks(self, guesses: Array, answers: Array) -> Iterator[Array]:
+        """Yield the pattern matrix in blocks of rows, each valid until the next is asked for."""
+
+    def frontiers(self, index: MaskIndex) -> Frontiers: ...

@@ -1,0 +1,15 @@
+"""The `gpuwords` command. Each command parses, calls the library, and renders."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # Nothing here uses BLAS, and starting its threads is a good part of importing numpy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        from gpu_words.cli.app import run
+
+        run()
+    except KeyboardInterrupt:
+        sys.exit(130)

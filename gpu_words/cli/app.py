@@ -1,0 +1,49 @@
+"""Puts the commands together."""
+
+from typing import Annotated
+
+import typer
+
+from gpu_words import __version__
+from gpu_words.cli import fivewords, info, lists, pattern_matrix
+from gpu_words.cli.process import exit_status, guarded, prepare_process
+
+_COMMANDS = (
+    pattern_matrix.pattern_matrix,
+    fivewords.fivewords,
+    lists.lists,
+    info.info,
+)
+
+# Plain help: rich's takes longer to import than everything else that --help needs.
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _command in _COMMANDS:
+    app.command()(guarded(_command))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gpuwords {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _gpuwords(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Exact word-game mathematics, on CUDA or CPU."""
+
+
+def run() -> None:
+    prepare_process()
+    with exit_status():
+        app(prog_name="gpuwords")

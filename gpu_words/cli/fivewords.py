@@ -1,0 +1,178 @@
+"""gpuwords fivewords"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gpu_words.cli import options, output
+from gpu_words.cli.options import BackendName, Format
+from gpu_words.cli.process import note
+from gpu_words.errors import InputError
+from gpu_words.timing import Stopwatch
+from gpu_words.words.normalise import normalise
+
+if TYPE_CHECKING:
+    from gpu_words.disjoint.results import Anagrams, DisjointSets, SearchStats
+
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[LIST]...",
+        help="Built-in lists, files, or - for stdin. Several are merged.  [default: words-alpha]",
+    ),
+]
+Size = Annotated[int, typer.Option("--size", metavar="N", help="Words in a set.")]
+With = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="WORD", help="Keep the sets that hold this word. Repeatable."),
+]
+Without = Annotated[
+    list[str] | None, typer.Option("--without", metavar="LETTERS", help="Ban these letters.")
+]
+Count = Annotated[bool, typer.Option("--count", help="Give only the totals, however large.")]
+Limit = Annotated[int | None, typer.Option("--limit", metavar="N", help="Stop after N sets.")]
+Expand = Annotated[bool, typer.Option("--expand", help="Print each spelling on its own line.")]
+DrawMasks = Annotated[bool, typer.Option("--masks", help="Draw each word against the alphabet.")]
+Stats = Annotated[bool, typer.Option("--stats", help="Show how the search went.")]
+
+_FRONTIER_NAMES = ("singles", "pairs", "triples")
+
+
+def fivewords(
+    sources: Sources = None,
+    size: Size = 5,
+    with_words: With = None,
+    without: Without = None,
+    count: Count = False,
+    limit: Limit = None,
+    expand: Expand = False,
+    masks: DrawMasks = False,
+    stats: Stats = False,
+    length: options.Length = None,
+    fold_accents: options.FoldAccents = False,
+    form: options.FormatOption = Format.table,
+    backend: options.BackendOption = BackendName.auto,
+    threads: options.Threads = None,
+) -> None:
+    """Find words that share no letter.
+
+    A set treats anagrams as one word and joins them with /. A combination picks one spelling of
+    each.
+    """
+    from gpu_words.disjoint.masks import MAX_LETTERS
+    from gpu_words.disjoint.search import count_disjoint_sets, find_disjoint_sets
+    from gpu_words.words.load import load_merged
+
+    if count and (limit is not None or expand or masks):
+        raise InputError("--count lists no sets, so it takes no --limit, --expand or --masks.")
+    clock = Stopwatch()
+    words = load_merged(sources or ["words-alpha"], length, fold_accents=fold_accents)
+    clock.lap("read")
+    request: dict[str, Any] = {
+        "with_words": [normalise(word, fold_accents=fold_accents) for word in with_words or []],
+        "without": normalise("".join(without or []), fold_accents=fold_accents),
+        "backend": backend.value,
+        "threads": threads,
+    }
+    if count:
+        counted = count_disjoint_sets(words, size, **request)
+        sets, combinations, search = counted.sets, counted.combinations, counted.stats
+    else:
+        found = find_disjoint_sets(words, size, limit=limit, **request)
+        sets, combinations, search = len(found), found.combinations, found.stats
+        shown = found.expand() if expand else found
+
+    totals: dict[str, Any] = {"sets": sets, "combinations": combinations}
+    summary = f"{output.plural(sets, 'set')}, {output.plural(combinations, 'combination')}"
+    report = _stats_record(search, clock) if stats else None
+    if form is Format.json and report:
+        totals["stats"] = report
+    if not count:
+        _show_sets(shown, min(size, MAX_LETTERS), totals, form, masks)
+        note(summary + (" (stopped at --limit)" if sets == limit else ""))
+    elif form is Format.table:
+        print(summary)
+    else:
+        output.print_record(totals, form, {})
+    if report and form is not Format.json:
+        (print if form is Format.table else note)("\n".join(_stats_lines(report)))
+
+
+def _show_sets(
+    sets: DisjointSets, size: int, totals: dict[str, Any], form: Format, masks: bool
+) -> None:
+    def drawn(words: tuple[Anagrams, ...]) -> list[str]:
+        return [_draw(anagrams[0], sets.alphabet) for anagrams in words]
+
+    if form is Format.json:
+        solutions = (
+            {"words": words, "unused": sets.unused(words)}
+            | ({"masks": drawn(words)} if masks else {})
+            for words in sets
+        )
+        print(output.to_json(totals).removesuffix("}") + ', "solutions": [')
+        output.print_lines(output.json_items(solutions))
+        print("]}")
+    elif form is Format.csv:
+        header = [*(f"word{place + 1}" for place in range(size)), "unused", *["masks"] * masks]
+        rows = (
+            [*map("/".join, words), sets.unused(words), *([drawn(words)] if masks else [])]
+            for words in sets
+        )
+        output.print_csv(header, rows)
+    elif masks:
+        output.print_lines(_mask_lines(sets))
+    else:
+        slash = output.paint("/", fg="cyan")
+        output.print_lines(" ".join(map(slash.join, words)) for words in sets)
+    sys.stdout.flush()  # The totals follow on stderr.
+
+
+def _draw(word: str, alphabet: str) -> str:
+    """The word's letters in their places in the alphabet. ß has no capital of one letter."""
+    capitals = {letter: letter.upper() if len(letter.upper()) == 1 else letter for letter in word}
+    return "".join([capitals.get(letter, "-") for letter in alphabet])
+
+
+def _mask_lines(sets: DisjointSets) -> Iterator[str]:
+    lines: dict[Anagrams, str] = {}
+    for number, words in enumerate(sets):
+        if number:
+            yield ""
+        for anagrams in words:
+            if anagrams not in lines:
+                mask = output.paint(_draw(anagrams[0], sets.alphabet), fg="cyan")
+                lines[anagrams] = f"{mask}  {'/'.join(anagrams)}"
+            yield lines[anagrams]
+
+
+def _stats_record(search: SearchStats, clock: Stopwatch) -> dict[str, Any]:
+    return {
+        "masks": search.masks,
+        "letter_order": search.letter_order,
+        "frontiers": search.frontiers,
+        "seconds": {**clock.seconds, **search.seconds},
+        "buckets": search.buckets,
+    }
+
+
+def _stats_lines(report: dict[str, Any]) -> Iterator[str]:
+    yield f"\n{output.plural(report['masks'], 'mask')}"
+    yield f"letter order, rarest first: {report['letter_order']}\n"
+    frontiers = [
+        [_FRONTIER_NAMES[depth] if depth < len(_FRONTIER_NAMES) else f"{depth + 1} words", size]
+        for depth, size in enumerate(report["frontiers"])
+    ]
+    yield from output.table_lines(["frontier", "size"], frontiers)
+    yield ""
+    phases = [[phase, 1000 * seconds] for phase, seconds in report["seconds"].items()]
+    yield from output.table_lines(["phase", "ms"], phases, decimals=2)
+    if buckets := [(letter, row) for letter, row in report["buckets"].items() if any(row.values())]:
+        yield "\nmasks by rarest letter, and by which of the commonest letters they use"
+        header = ["rarest", *(letters or "none" for letters in buckets[0][1]), "all"]
+        rows = [[letter, *row.values(), sum(row.values())] for letter, row in buckets]
+        yield from output.table_lines(header, rows)

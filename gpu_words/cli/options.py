@@ -1,0 +1,59 @@
+"""The options that several commands share."""
+
+from enum import Enum
+from typing import Annotated
+
+import typer
+
+
+class Format(str, Enum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+class BackendName(str, Enum):
+    auto = "auto"
+    cuda = "cuda"
+    cpu = "cpu"
+
+
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")
+]
+BackendOption = Annotated[
+    BackendName,
+    typer.Option(
+        "--backend",
+        case_sensitive=False,
+        help="Where to compute. auto is GPUWORDS_BACKEND, else CUDA where it works, else the CPU.",
+    ),
+]
+Threads = Annotated[
+    int | None, typer.Option("--threads", metavar="N", help="CPU threads.  [default: every core]")
+]
+Length = Annotated[
+    int | None,
+    typer.Option(
+        "--length",
+        metavar="N",
+        help="Use the words of this length, 2 to 15.  [default: the list's one length, else 5]",
+    ),
+]
+FoldAccents = Annotated[bool, typer.Option("--fold-accents", help="Read é as e. ñ is kept.")]
+Guesses = Annotated[
+    str | None,
+    typer.Option(
+        "--guesses",
+        metavar="LIST",
+        help="Words that may be guessed: a built-in list, a file, or - for stdin.",
+    ),
+]
+Answers = Annotated[
+    str | None,
+    typer.Option(
+        "--answers",
+        metavar="LIST",
+        help="Words that may be the answer. Either list, given alone, serves as both.",
+    ),
+]

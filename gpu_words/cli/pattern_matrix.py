@@ -1,0 +1,55 @@
+"""gpuwords pattern-matrix"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gpu_words.cli import options
+from gpu_words.cli.options import BackendName, Format
+from gpu_words.cli.output import format_seconds, print_record
+from gpu_words.cli.paths import check_outputs
+from gpu_words.files import format_size
+
+Output = Annotated[
+    Path,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        readable=False,
+        help="A .npy file of codes, with its labels in FILE.json, or a .csv table of text.",
+    ),
+]
+
+
+def pattern_matrix(
+    output: Output = Path("patterns.npy"),
+    guesses: options.Guesses = None,
+    answers: options.Answers = None,
+    length: options.Length = None,
+    fold_accents: options.FoldAccents = False,
+    form: options.FormatOption = Format.table,
+    backend: options.BackendOption = BackendName.auto,
+    threads: options.Threads = None,
+) -> None:
+    """Write the pattern of every guess against every answer.
+
+    The lists default to wordle and wordle-answers.
+    """
+    from gpu_words.matrix.save import is_csv, output_paths, save_matrix
+    from gpu_words.words.load import load_game_lists
+
+    paths = output_paths(output)
+    check_outputs(paths, [guesses, answers])
+    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents)
+    report = save_matrix(*lists, output, backend=backend.value, threads=threads)
+    for_people = {
+        "wrote": " and ".join(map(str, paths)),
+        "shape": "{:,} guesses × {:,} answers".format(*report.shape),
+        "size": f"{format_size(report.bytes)} of {'text' if is_csv(output) else report.dtype}",
+        "backend": report.backend,
+        "time": format_seconds(report.seconds),
+    }
+    print_record({**asdict(report), "path": str(report.path)}, form, for_people)

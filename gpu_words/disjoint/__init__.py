@@ -1,0 +1,1 @@
+"""Sets of words in which no letter occurs twice."""

@@ -1,0 +1,145 @@
+"""What a search for disjoint sets returns."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import overload
+
+import numpy as np
+
+from gpu_words.backends.layouts import Array
+from gpu_words.errors import InputError
+
+Anagrams = tuple[str, ...]
+DisjointSet = tuple[Anagrams, ...]
+
+MAX_LISTED_WORDS = 1 << 25  # Lines times their words. Sorting this many takes about 600 MB.
+COMMON_LETTERS = 3
+_BATCH = 1 << 14
+
+
+def check_listable(lines: int, size: int, what: str) -> None:
+    if lines * size > MAX_LISTED_WORDS:
+        raise InputError(
+            f"there are more than {MAX_LISTED_WORDS // size:,} {what}, too many to list. "
+            "Use --count for the totals, or --limit N for a few."
+        )
+
+
+@dataclass(frozen=True)
+class SearchStats:
+    """How a search went. It covers the words left once the required ones are placed."""
+
+    masks: int
+    letter_order: str  # Rarest first.
+    frontiers: tuple[int, ...]  # The partial sets of 1, 2, ... words that the search reached.
+    seconds: Mapping[str, float]
+    _masks: Array = field(repr=False, compare=False)
+
+    @cached_property
+    def buckets(self) -> dict[str, dict[str, int]]:
+        """The number of masks by rarest letter, then by which of the three commonest they use."""
+        common = self.letter_order[-COMMON_LETTERS:]
+        uses = self._masks >> np.uint64(len(self.letter_order) - len(common))
+        names = [
+            "".join(sorted(letter for bit, letter in enumerate(common) if use >> bit & 1))
+            for use in range(1 << len(common))
+        ]
+        columns = sorted(range(len(names)), key=lambda use: (len(names[use]), names[use]))
+        rarest = self._masks & ~(self._masks - np.uint64(1))
+        buckets = {}
+        for bit, letter in enumerate(self.letter_order):
+            members = uses[rarest == np.uint64(1 << bit)].astype(np.int64)
+            counts = np.bincount(members, minlength=len(names))
+            buckets[letter] = {names[use]: int(counts[use]) for use in columns}
+        return buckets
+
+
+@dataclass(frozen=True)
+class DisjointCount:
+    """A set treats anagrams as one word. A combination picks one spelling of each."""
+
+    sets: int
+    combinations: int
+    stats: SearchStats = field(repr=False, compare=False)
+
+
+class DisjointSets(Sequence[DisjointSet]):
+    """Sets in alphabetical order. Each is a tuple of words, and a word is a tuple of anagrams."""
+
+    def __init__(
+        self, groups: Sequence[Anagrams], rows: Array, alphabet: str, stats: SearchStats
+    ) -> None:
+        """Internal. `groups` is in alphabetical order, and each row holds indices into it."""
+        rows.sort(axis=1)
+        self._groups, self._rows = groups, rows[np.lexsort(rows.T[::-1])]
+        self.alphabet = alphabet
+        self.stats = stats
+
+    @cached_property
+    def combinations(self) -> int:
+        sizes = self._group_sizes()
+        exact = np.int64 if int(sizes.max(initial=1)) ** self._rows.shape[1] < 2**48 else object
+        return sum(int(sizes.astype(exact)[rows].prod(axis=1).sum()) for rows in self._batches())
+
+    def expand(self) -> DisjointSets:
+        """The combinations, in alphabetical order, each as a set whose words have one spelling."""
+        check_listable(self.combinations, self._rows.shape[1], "combinations")
+        sizes = self._group_sizes()
+        starts = (np.cumsum(sizes) - sizes).astype(np.int32)
+        words = [word for group in self._groups for word in group]
+        order = sorted(range(len(words)), key=words.__getitem__)
+        ranks = np.argsort(order).astype(np.int32)
+        rows = self._rows
+        for column in range(rows.shape[1]):
+            counts = sizes[rows[:, column]]
+            rows = np.repeat(rows, counts, axis=0)
+            spelling = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
+            rows[:, column] = ranks[starts[rows[:, column]] + spelling]
+        return DisjointSets([(words[i],) for i in order], rows, self.alphabet, self.stats)
+
+    def unused(self, words: DisjointSet) -> str:
+        """The letters of the alphabet that one of the sets leaves out."""
+        used = "".join([anagrams[0] for anagrams in words])
+        return "".join([letter for letter in self.alphabet if letter not in used])
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> DisjointSet: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[DisjointSet]: ...
+    def __getitem__(self, index: int | slice) -> DisjointSet | list[DisjointSet]:
+        if isinstance(index, slice):
+            return list(self._spell(self._rows[index]))
+        return next(self._spell(self._rows[None, range(len(self))[index]]))
+
+    def __iter__(self) -> Iterator[DisjointSet]:
+        for rows in self._batches():
+            yield from self._spell(rows)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, DisjointSets | list | tuple):
+            return NotImplemented
+        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
+
+    def __repr__(self) -> str:
+        return f"<DisjointSets: {len(self):,} sets, {self.combinations:,} combinations>"
+
+    def _spell(self, rows: Array) -> Iterator[DisjointSet]:
+        columns = [map(self._groups.__getitem__, column) for column in rows.T.tolist()]
+        return zip(*columns, strict=True)
+
+    def _batches(self) -> Iterator[Array]:
+        return (self._rows[start : start + _BATCH] for start in range(0, len(self), _BATCH))
+
+    def _group_sizes(self) -> Array:
+        return np.fromiter(map(len, self._groups), np.int64, len(self._groups))
+
+
+def combinations_of(groups: Sequence[Anagrams]) -> int:
+    return math.prod(map(len, groups))

@@ -1,0 +1,168 @@
+"""Finds or counts the sets of words in which no letter occurs twice."""
+
+from collections.abc import Iterable, Sequence
+from string import ascii_lowercase
+
+import numpy as np
+
+from gpu_words.backends import choose_backend
+from gpu_words.backends.layouts import Array
+from gpu_words.disjoint.counting import Counting
+from gpu_words.disjoint.listing import Listing
+from gpu_words.disjoint.masks import build_masks
+from gpu_words.disjoint.results import (
+    Anagrams,
+    DisjointCount,
+    DisjointSets,
+    SearchStats,
+    combinations_of,
+)
+from gpu_words.errors import InputError, check_integer
+from gpu_words.progress import track
+from gpu_words.timing import Stopwatch
+from gpu_words.words.normalise import normalise
+from gpu_words.words.wordlist import WordList, check_word
+
+
+def find_disjoint_sets(
+    words: Sequence[str],
+    size: int = 5,
+    *,
+    with_words: Iterable[str] = (),
+    without: str = "",
+    limit: int | None = None,
+    backend: str = "auto",
+    threads: int | None = None,
+) -> DisjointSets:
+    """Every set of `size` words in which no letter occurs twice.
+
+    Each set holds all of `with_words` and no letter of `without`. `limit` stops the search after
+    that many sets, which are the same ones on every backend. A result too large to hold raises
+    InputError.
+    """
+    limit = None if limit is None else check_integer("limit", limit, 1)
+    search = _Search(words, size, with_words, without, backend, threads)
+    rows: Array = np.zeros((int(search.missing == 0), 0), np.int32)
+    frontiers: list[int] = []
+    if search.is_open:
+        with track("searching") as task:
+            listing = Listing(search.masks, search.missing, limit, search.backend, task)
+            rows, frontiers = listing.run(), listing.frontier_sizes
+    search.clock.lap("search")
+    groups, rows = search.spell(rows)
+    found = DisjointSets(groups, rows, search.alphabet(), search.stats(frontiers))
+    search.clock.lap("sort")
+    return found
+
+
+def count_disjoint_sets(
+    words: Sequence[str],
+    size: int = 5,
+    *,
+    with_words: Iterable[str] = (),
+    without: str = "",
+    backend: str = "auto",
+    threads: int | None = None,
+) -> DisjointCount:
+    """The totals of `find_disjoint_sets`, in bounded memory however large they are."""
+    search = _Search(words, size, with_words, without, backend, threads)
+    sets = combinations = int(search.missing == 0)
+    frontiers: list[int] = []
+    if search.is_open:
+        with track("counting") as task:
+            counting = Counting(search.masks, search.missing, search.backend, task)
+            (sets, combinations), frontiers = counting.run(), counting.frontier_sizes
+    search.clock.lap("search")
+    combinations *= combinations_of(search.required)
+    return DisjointCount(sets, combinations, search.stats(frontiers))
+
+
+class _Search:
+    """A checked request. Required words ban their letters, and leave fewer words to find."""
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        size: int,
+        with_words: Iterable[str],
+        without: str,
+        backend: str,
+        threads: int | None,
+    ) -> None:
+        size = check_integer("size", size, 1)
+        self.backend = choose_backend(backend, threads)
+        self.clock = Stopwatch()
+        self._words = WordList(words)._without_repeats()
+        banned = _banned_letters(without)
+        self.required = _required_groups(self._words, with_words, banned)
+        self.missing = size - len(self.required)
+        if self.missing < 0:
+            raise InputError(
+                f"{len(self.required)} words are required, in sets of {size}. "
+                "Require fewer, or raise --size."
+            )
+        self.masks = build_masks(self._words, banned + "".join(g[0] for g in self.required))
+        letters = len(self.masks.letter_order)
+        self.is_open = 0 < self.missing * self._words.length <= letters
+        self.clock.lap("masks")
+
+    def alphabet(self) -> str:
+        """The list's letters, with all of a to z if it uses any of them."""
+        letters = set(self.masks.alphabet)
+        if not letters.isdisjoint(ascii_lowercase):
+            letters.update(ascii_lowercase)
+        return "".join(sorted(letters))
+
+    def stats(self, frontiers: list[int]) -> SearchStats:
+        masks = self.masks.masks
+        order = self.masks.letter_order
+        return SearchStats(len(masks), order, tuple(frontiers), self.clock.seconds, masks)
+
+    def spell(self, rows: Array) -> tuple[list[Anagrams], Array]:
+        """The anagram groups in use, sorted, and the rows of masks as rows of those groups."""
+        masks = len(self.masks.masks)
+        in_use = np.zeros(masks + 1, np.bool_)  # The last entry serves words without a mask.
+        in_use[rows] = True
+        members = np.flatnonzero(in_use[self.masks.mask_of_word])
+        words = map(self._words._words.__getitem__, members.tolist())
+        mask_of = dict(zip(words, self.masks.mask_of_word[members].tolist(), strict=True))
+        for number, group in enumerate(self.required):
+            mask_of.update(dict.fromkeys(group, masks + number))
+        groups: dict[int, list[str]] = {}
+        for word in sorted(mask_of):
+            groups.setdefault(mask_of[word], []).append(word)
+        rank = np.zeros(masks + len(self.required), np.int32)
+        rank[list(groups)] = np.arange(len(groups))
+        required = np.broadcast_to(rank[masks:], (len(rows), len(self.required)))
+        return list(map(tuple, groups.values())), np.hstack([rank[rows], required])
+
+
+def _banned_letters(without: str) -> str:
+    if not isinstance(without, str):
+        raise InputError(f"the letters to ban are a string such as 'qx', not {without!r}.")
+    letters = normalise(without).replace(",", "").replace(" ", "")
+    for letter in letters:
+        if not letter.isalpha():
+            raise InputError(f"{letter!r} is not a letter. Give --without letters only, as in qx.")
+    return letters
+
+
+def _required_groups(words: WordList, with_words: Iterable[str], banned: str) -> list[Anagrams]:
+    groups: dict[frozenset[str], Anagrams] = {}
+    for typed in [with_words] if isinstance(with_words, str) else with_words:
+        word = check_word(typed, length=words.length)
+        letters = frozenset(word)
+        if word not in words:
+            raise InputError(f"'{word}' is not in the list. Check it, or add a list that has it.")
+        if len(letters) < len(word):
+            raise InputError(f"'{word}' repeats a letter, so no set holds it. Choose another word.")
+        if clash := letters.intersection(banned):
+            raise InputError(f"'{word}' has the banned letter {min(clash)}. Drop one of the two.")
+        for other, group in groups.items():
+            if other != letters and other & letters:
+                raise InputError(
+                    f"'{group[0]}' and '{word}' share the letter {min(other & letters)}, "
+                    "so no set holds both. Drop one of the two."
+                )
+        groups[letters] = tuple(sorted(w for w in words if letters.issubset(w)))
+    return list(groups.values())

@@ -1,0 +1,66 @@
+"""Builds the pattern matrix."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from gpu_words.backends import choose_backend
+from gpu_words.backends.layouts import Array
+from gpu_words.errors import InputError
+from gpu_words.feedback import pattern_dtype
+from gpu_words.files import StrPath
+from gpu_words.matrix.save import is_csv, save_matrix
+from gpu_words.words.letters import code_points
+from gpu_words.words.pairing import paired_lists
+
+if TYPE_CHECKING:
+    from gpu_words.backends.cuda.backend import CudaBackend
+
+
+def pattern_matrix(
+    guesses: Sequence[str],
+    answers: Sequence[str],
+    backend: str = "auto",
+    out: Array | StrPath | None = None,
+    *,
+    threads: int | None = None,
+    on_device: bool = False,
+) -> Any:
+    """The code of each guess's pattern against each answer, rows and columns exactly as given.
+
+    The result is a numpy array. `out` is an array to fill, or the path of a .npy file to stream
+    the matrix to, which then comes back memory-mapped. With `on_device` the result stays on the
+    GPU as a CuPy array.
+    """
+    guesses, answers = paired_lists(guesses, answers)
+    if on_device:
+        if out is not None or backend not in ("auto", "cuda"):
+            raise InputError("on_device=True needs the cuda backend and no `out`. Drop one.")
+        cuda = cast("CudaBackend", choose_backend("cuda", threads))
+        return cuda.device_patterns(code_points(guesses), code_points(answers))
+    if isinstance(out, str | os.PathLike):
+        if is_csv(out):
+            raise InputError("a .csv file cannot come back as an array. Use save_matrix for it.")
+        save_matrix(guesses, answers, out, backend=backend, threads=threads)
+        return np.load(out, mmap_mode="r")
+
+    engine = choose_backend(backend, threads)
+    shape, dtype = (len(guesses), len(answers)), pattern_dtype(guesses.length)
+    if out is None:
+        out = np.empty(shape, dtype)
+    elif not _can_hold(out, shape, dtype):
+        raise InputError(
+            f"`out` must be a path, or a writable C-order numpy array of shape {shape} and {dtype}."
+        )
+    engine.fill_patterns(code_points(guesses), code_points(answers), np.asarray(out))
+    return out
+
+
+def _can_hold(out: object, shape: tuple[int, int], dtype: str) -> bool:
+    return (
+        isinstance(out, np.ndarray)
+        and (out.shape, out.dtype) == (shape, np.dtype(dtype))
+        and out.flags.carray
+    )

@@ -1,0 +1,53 @@
+"""The JSON file beside a saved matrix, which names its rows and columns."""
+
+import json
+from pathlib import Path
+
+from gpu_words.errors import InputError
+from gpu_words.feedback import GREEN, GREY, YELLOW
+from gpu_words.words.pairing import paired_lists
+from gpu_words.words.wordlist import WordList
+
+FORMAT_VERSION = 1
+
+
+def labels_path(matrix: Path) -> Path:
+    return matrix.with_name(matrix.name + ".json")
+
+
+def encode_labels(guesses: WordList, answers: WordList) -> bytes:
+    labels = {
+        "format_version": FORMAT_VERSION,
+        "length": guesses.length,
+        "encoding": {
+            "code": "sum of digit * 3**position, first letter lowest",
+            "grey": GREY,
+            "yellow": YELLOW,
+            "green": GREEN,
+        },
+        "guesses": list(guesses),
+        "answers": list(answers),
+    }
+    return (json.dumps(labels) + "\n").encode()
+
+
+def read_labels(matrix: Path) -> tuple[WordList, WordList]:
+    """The guesses and the answers of the matrix saved at this path."""
+    path = labels_path(matrix)
+    try:
+        labels = json.loads(path.read_bytes())
+        version = labels["format_version"]
+        if version == FORMAT_VERSION:
+            return paired_lists(labels["guesses"], labels["answers"])
+    except OSError as error:
+        raise InputError(
+            f"cannot read {path}, which names the words of {matrix.name}: {error.strerror}. "
+            "Keep the two files together, or build the matrix again."
+        ) from None
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise InputError(f"{path} is damaged ({cause}). Build the matrix again.") from None
+    raise InputError(
+        f"{path} has format version {version!r}, and this gpuwords reads version "
+        f"{FORMAT_VERSION}. Upgrade gpuwords, or build the matrix again."
+    )

@@ -1,0 +1,61 @@
+"""Opens a saved matrix, and only under its own labels."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gpu_words.backends import choose_backend
+from gpu_words.backends.layouts import Array
+from gpu_words.errors import InputError
+from gpu_words.feedback import pattern_dtype
+from gpu_words.files import StrPath
+from gpu_words.matrix.labels import labels_path, read_labels
+from gpu_words.matrix.save import pattern_blocks
+from gpu_words.words.wordlist import WordList
+
+
+@dataclass(frozen=True, eq=False)
+class SavedMatrix:
+    patterns: Array  # Memory-mapped and read-only.
+    guesses: WordList
+    answers: WordList
+
+
+def load_matrix(path: StrPath, *, check: bool = True) -> SavedMatrix:
+    """Open a .npy matrix that gpuwords saved, with the words of its rows and columns.
+
+    Every cell is compared with what the labels give, which reads the file once. `check=False`
+    compares only the shape and the type.
+    """
+    path = Path(path)
+    try:
+        patterns = np.lib.format.open_memmap(path, mode="r")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}. Check the path.") from None
+    except Exception as error:  # numpy parses the header as Python, so it fails in many ways.
+        raise InputError(
+            f"{path} is not a whole .npy file ({error}). Build it with pattern-matrix."
+        ) from None
+    guesses, answers = read_labels(path)
+    fits = (
+        patterns.shape == (len(guesses), len(answers))
+        and patterns.dtype.name == pattern_dtype(guesses.length)
+        and patterns.flags.c_contiguous
+    )
+    if not fits or (check and not _holds_patterns(path, patterns, guesses, answers)):
+        raise InputError(
+            f"{path} does not hold the patterns of the words in {labels_path(path).name}. "
+            "One of the two was replaced or damaged. Build the matrix again."
+        )
+    return SavedMatrix(patterns, guesses, answers)
+
+
+def _holds_patterns(path: Path, patterns: np.memmap, guesses: WordList, answers: WordList) -> bool:
+    """Recomputing is faster than a checksum. Reading, not mapping, keeps resident memory low."""
+    with path.open("rb") as file:
+        file.seek(patterns.offset)
+        return all(
+            np.array_equal(np.fromfile(file, patterns.dtype, block.size), block.ravel())
+            for block in pattern_blocks(guesses, answers, choose_backend("cpu"), "checking")
+        )

@@ -1,0 +1,121 @@
+"""Streams the pattern matrix to a .npy or .csv file."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gpu_words.backends import choose_backend
+from gpu_words.backends.layouts import Array
+from gpu_words.backends.protocol import Backend
+from gpu_words.errors import InputError
+from gpu_words.feedback import COLOUR_LETTERS, pattern_dtype
+from gpu_words.files import StrPath, whole_files, write_back
+from gpu_words.matrix.labels import encode_labels, labels_path
+from gpu_words.progress import track
+from gpu_words.timing import Stopwatch
+from gpu_words.words.letters import code_points
+from gpu_words.words.pairing import paired_lists
+from gpu_words.words.wordlist import WordList
+
+_PIECE = 5  # Letters of pattern text that one table look-up gives.
+
+
+@dataclass(frozen=True)
+class MatrixReport:
+    """What `save_matrix` wrote."""
+
+    path: Path
+    shape: tuple[int, int]
+    dtype: str
+    bytes: int
+    backend: str
+    seconds: float
+
+
+def is_csv(path: StrPath) -> bool:
+    return Path(path).suffix.lower() == ".csv"
+
+
+def output_paths(path: Path) -> list[Path]:
+    """The files that saving a matrix under this name replaces."""
+    if is_csv(path):
+        return [path]
+    if path.suffix.lower() == ".npy":
+        return [path, labels_path(path)]
+    raise InputError(f"cannot tell what to write to '{path}'. Give a file name in .npy or .csv.")
+
+
+def save_matrix(
+    guesses: Sequence[str],
+    answers: Sequence[str],
+    path: StrPath,
+    *,
+    backend: str = "auto",
+    threads: int | None = None,
+) -> MatrixReport:
+    """Write the matrix in bounded memory: a .npy with its labels beside it, or a .csv of text.
+
+    The file appears whole or not at all.
+    """
+    guesses, answers = paired_lists(guesses, answers)
+    path = Path(path)
+    paths = output_paths(path)
+    engine = choose_backend(backend, threads)
+    clock = Stopwatch()
+    write = _write_csv if is_csv(path) else _write_npy
+    size = write(paths, guesses, answers, pattern_blocks(guesses, answers, engine, "writing"))
+    clock.lap("all")
+    shape, dtype = (len(guesses), len(answers)), pattern_dtype(guesses.length)
+    return MatrixReport(path, shape, dtype, size, engine.name, clock.seconds["all"])
+
+
+def pattern_blocks(
+    guesses: WordList, answers: WordList, backend: Backend, label: str
+) -> Iterator[Array]:
+    with track(label) as task:
+        for block in backend.pattern_blocks(code_points(guesses), code_points(answers)):
+            yield block
+            task.advance(len(block) / len(guesses))
+
+
+def _write_npy(
+    paths: list[Path], guesses: WordList, answers: WordList, blocks: Iterator[Array]
+) -> int:
+    dtype, header = np.dtype(pattern_dtype(guesses.length)), io.BytesIO()
+    shape = len(guesses), len(answers)
+    fields = {"descr": dtype.str, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(header, fields)
+    size = header.tell() + len(guesses) * len(answers) * dtype.itemsize
+    labels = encode_labels(guesses, answers)
+    with whole_files(*paths, size=size + len(labels)) as (file, labels_file):
+        labels_file.write(labels)
+        file.write(header.getvalue())
+        for block in blocks:
+            write_back(file, file.write(block.data))
+    return size
+
+
+def _write_csv(
+    paths: list[Path], guesses: WordList, answers: WordList, blocks: Iterator[Array]
+) -> int:
+    length = guesses.length
+    header = ",".join(["guess", *answers]).encode() + b"\n"
+    size = len(header) + len("".join(guesses).encode())
+    size += len(guesses) * (len(answers) * (length + 1) + 1)
+    digits = np.arange(3**_PIECE)[:, None] // 3 ** np.arange(_PIECE) % 3
+    pieces = np.frombuffer(COLOUR_LETTERS.encode(), np.uint8)[digits]
+    cells = np.full((len(answers), length + 1), ord(","), np.uint8)
+    names = iter(guesses)
+    with whole_files(*paths, size=size) as (file,):
+        file.write(header)
+        for block in blocks:
+            for codes in block:
+                for place in range(0, length, _PIECE):
+                    codes, piece = np.divmod(codes, 3**_PIECE)
+                    text = pieces.take(piece, axis=0)[:, : length - place]
+                    cells[:, 1 + place : 1 + place + _PIECE] = text
+                write_back(file, file.write(next(names).encode() + cells.tobytes() + b"\n"))
+    return size

@@ -1,0 +1,46 @@
+"""Runs independent parts on threads. Kernels release the GIL, so the parts run side by side.
+
+A pool lasts for one call, so there is none for a forked child to inherit.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+_worker = threading.local()
+
+
+def available_threads() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def map_parts(work: Callable[[Part], Result], parts: Sequence[Part], threads: int) -> list[Result]:
+    """`work` on each part, in the parts' order. An error or Ctrl-C stops all of them."""
+    if threads == 1 or len(parts) <= 1:
+        return [work(part) for part in parts]
+    cancelled = threading.Event()
+    with ThreadPoolExecutor(
+        min(threads, len(parts)), initializer=setattr, initargs=(_worker, "cancelled", cancelled)
+    ) as pool:
+        try:
+            futures = [pool.submit(work, part) for part in parts]
+            for future in wait(futures, return_when=FIRST_EXCEPTION).done:
+                future.result()
+            return [future.result() for future in futures]
+        finally:
+            cancelled.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def stop_if_cancelled() -> None:
+    """Ends a part whose job has stopped. It runs before each kernel, and kernels are short."""
+    cancelled = getattr(_worker, "cancelled", None)
+    if cancelled is not None and cancelled.is_set():
+        raise CancelledError

@@ -1,0 +1,31 @@
+// Joined in front of every kernel file. NVRTC has no <cstdint>, and CuPy's compile cache would miss
+// an edit to an included header, so nothing here is included. The host defines the layout constants.
+
+typedef unsigned char u8;
+typedef unsigned int u32;
+typedef unsigned long long u64;
+typedef long long i64;
+
+constexpr int WARP = 32;
+constexpr u32 ALL_LANES = 0xffffffffu;
+
+// Blocks are one-dimensional, and whole warps.
+__device__ __forceinline__ int lane_id() { return threadIdx.x % WARP; }
+__device__ __forceinline__ i64 thread_id() { return (i64)blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ __forceinline__ i64 thread_count() { return (i64)gridDim.x * blockDim.x; }
+
+// The sum over the warp, in every lane. sm_75 has no __reduce_add_sync.
+template <typename T>
+__device__ __forceinline__ T warp_sum(T value) {
+    for (int step = WARP / 2; step > 0; step /= 2) value += __shfl_xor_sync(ALL_LANES, value, step);
+    return value;
+}
+
+// The sum over this lane and the lanes below it.
+__device__ __forceinline__ int warp_prefix_sum(int value) {
+    for (int step = 1; step < WARP; step *= 2) {
+        const int below = __shfl_up_sync(ALL_LANES, value, step);
+        if (lane_id() >= step) value += below;
+    }
+    return value;
+}
