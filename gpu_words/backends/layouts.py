@@ -1,5 +1,6 @@
 """The arrays that jobs hand to kernels, laid out alike for every backend."""
 
+import ctypes
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,14 +9,16 @@ from numpy.typing import DTypeLike, NDArray
 Array: TypeAlias = NDArray[Any]
 DeviceArray: TypeAlias = Any  # An array where the backend computes: numpy's or CuPy's.
 
-TERM_LANES = 128  # Answers that the CPU takes at a time.
+TERM_LANES = 256  # Answers that the CPU takes at a time.
 STRIP_CHUNKS = 30  # 16-byte chunks of a matrix row that a warp writes at a time.
 
 BLOCK_LANES = 4  # A block of masks is a bitset of this many uint64.
 BLOCK_SLOTS = 64 * BLOCK_LANES
 CHUNK_BITS = 7  # Letters that one table look-up deals with.
 CHUNK_VALUES = 1 << CHUNK_BITS
-MIN_CHUNKS = 4  # Kernels unroll this many look-ups.
+CLASS_BITS = 5
+CLASSES = 1 << CLASS_BITS
+MIN_CHUNKS = 4  # Alphabets of up to 28 letters share one compiled kernel.
 
 
 class Terms(NamedTuple):
@@ -32,14 +35,18 @@ class MaskIndex(NamedTuple):
     """Finds the masks that fit into a set of free letters. Bit 0 is the rarest letter.
 
     Masks lie in slots, by bucket: a mask's bucket is its rarest letter. Each bucket is padded with
-    empty slots to whole blocks.
+    empty slots to whole blocks, at least one. Within it, masks are sorted by class, which is their
+    bits for the commonest letters. A mask cannot fit into free letters of a lower class, and since
+    those letters are soon taken, most states need only their bucket's first block.
     """
 
     first_block: Array  # (65,) where each bucket starts.
+    stop_block: Array  # (64, CLASSES) where a bucket's masks of this class or lower have ended.
+    class_shift: int  # A mask's class is mask >> class_shift.
     # (blocks, chunks, CHUNK_VALUES, BLOCK_LANES) for the free letters of one chunk, the block's
     # masks that use no other letter of that chunk.
     fits: Array
-    chunks: int
+    chunks: tuple[int, ...]  # 0, 1, ... Its length is part of its type, so kernels unroll over it.
     keeps: Array  # (slots,) the letters left usable by this mask: not its own, and none rarer.
     spellings: Array  # (slots,) how many anagrams the mask stands for.
     # (blocks, planes, BLOCK_LANES) the binary digits of spellings - 1, a bitset a digit.
@@ -58,14 +65,34 @@ class Frontier(NamedTuple):
         return Frontier(self.free[:count], self.parent[:count], self.slot[:count])
 
 
+class Hits(NamedTuple):
+    """The CPU's scratch for a batch of states: the words of slots in which some mask fits."""
+
+    bits: Array
+    origins: Array  # state << 32 | the word's first slot
+    waiting: Array
+    batch: int  # States for whose every block there is room.
+
+
 def round_up(number: int, step: int) -> int:
     """The least positive multiple of `step` that is at least `number`."""
     return max(1, -(-number // step)) * step
+
+
+def address_of(array: Array) -> int:
+    """Where a C-contiguous array starts."""
+    try:
+        buffer: Any = array
+        return ctypes.addressof(ctypes.c_char.from_buffer(buffer))  # Far quicker than .ctypes.
+    except (TypeError, ValueError):  # Read-only, empty or not contiguous.
+        if not array.flags.c_contiguous:
+            raise TypeError("a kernel takes only C-contiguous arrays") from None
+        return int(array.ctypes.data)
 
 
 def aligned_empty(count: int, dtype: DTypeLike) -> Array:
     """An array that starts on a cache line, so that no vector load straddles two."""
     size = count * np.dtype(dtype).itemsize
     raw = np.empty(size + 64, np.uint8)
-    start = -raw.ctypes.data % 64
+    start = -address_of(raw) % 64
     return raw[start : start + size].view(dtype)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Sources = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[LIST]...",
+        metavar="LIST",
         help="Built-in lists, files, or - for stdin. Several are merged.  [default: words-alpha]",
     ),
 ]

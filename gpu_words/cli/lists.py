@@ -12,7 +12,7 @@ from gpu_words.errors import InputError
 
 Source = Annotated[
     str | None,
-    typer.Argument(metavar="[LIST]", help="A built-in list, a file, or - for stdin."),
+    typer.Argument(metavar="LIST", help="A built-in list, a file, or - for stdin."),
 ]
 
 

@@ -30,6 +30,6 @@ def _draw(task: Task, finished: threading.Event) -> None:
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, redirect_stdout=False) as bar:
-        row = bar.add_task(task.label, total=1.0, completed=task.done)
+        row = bar.add_task(task.label, total=1.0)
         while not finished.wait(REFRESH_SECONDS):
             bar.update(row, description=task.label, completed=min(task.done, 0.999))

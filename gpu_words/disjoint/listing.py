@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -12,13 +13,15 @@ from gpu_words.disjoint.results import check_listable
 from gpu_words.progress import Task
 from gpu_words.threads import map_parts
 
-MIN_THREAD_STATES = 100  # Fewer first words than this do not pay for a thread.
+THREAD_PAIRS = 1 << 21  # First words times masks. Less work than this does not pay for a thread.
 
 
 class Listing:
     """One search. `run` gives a row of masks for each set, in no particular order."""
 
-    def __init__(self, masks: Masks, size: int, limit: int | None, backend: Backend, task: Task):
+    def __init__(
+        self, masks: Masks, size: int, limit: int | None, backend: Backend, task: Task
+    ) -> None:
         self._masks, self._size, self._limit = masks, size, limit
         self._backend, self._task = backend, task
         self._frontiers = backend.frontiers(masks.index)
@@ -34,14 +37,16 @@ class Listing:
         root = self._frontiers.upload(self._masks.root())
         for singles, _ in self._expand(root, 0):
             parts = self._share(singles)
-            map_parts(lambda part, n=len(parts): self._collect(part, 1 / n), parts, len(parts))
+            map_parts(partial(self._collect, share=1 / len(parts)), parts, len(parts))
         slots = np.concatenate([np.empty((0, self._size), np.int32), *self._found])
         self._found.clear()
-        return self._masks.mask_of_slot[slots[: self._limit]]
+        return self._masks.mask_of_slot.take(slots[: self._limit])
 
     def _share(self, singles: Frontier) -> list[Frontier]:
         """Deal out the first words like cards, as neighbours are alike in cost."""
-        threads = min(self._backend.threads, len(singles.free) // MIN_THREAD_STATES)
+        threads = min(
+            self._backend.threads, len(singles.free) * len(self._masks.masks) // THREAD_PAIRS
+        )
         if threads <= 1 or self._limit is not None:
             return [singles]
         return [Frontier(*(a[hand::threads].copy() for a in singles)) for hand in range(threads)]

@@ -10,6 +10,8 @@ from gpu_words.backends.layouts import (
     BLOCK_SLOTS,
     CHUNK_BITS,
     CHUNK_VALUES,
+    CLASS_BITS,
+    CLASSES,
     MIN_CHUNKS,
     Array,
     MaskIndex,
@@ -62,19 +64,19 @@ def build_masks(words: WordList, banned: str = "") -> Masks:
     table_bits = (2 * len(words) + 1).bit_length()
     masks, mask_of_word = np.empty(len(words), np.uint64), np.empty(len(words), np.int32)
     uses = np.zeros(MAX_LETTERS, np.int64)
-    table = np.zeros(1 << table_bits, np.int32), table_bits
+    scratch = np.zeros(1 << table_bits, np.int32), table_bits, np.empty_like(mask_of_word)
     count = _merge_anagrams(
-        letters, len(words), words.length, letter_bits, *table, masks, mask_of_word, uses
+        letters, len(words), words.length, letter_bits, *scratch, masks, mask_of_word, uses
     )
     masks = masks[:count]
 
     order = np.argsort(uses, kind="stable")[MAX_LETTERS - np.count_nonzero(uses) :]
-    new_bits, bucket_sizes = np.zeros(MAX_LETTERS, np.uint64), np.zeros(MAX_LETTERS, np.int64)
+    new_bits, sizes = np.zeros(MAX_LETTERS, np.uint64), np.zeros((MAX_LETTERS, CLASSES), np.int64)
     new_bits[order] = _bits(len(order))
-    _reorder_letters(masks, count, words.length, new_bits, bucket_sizes)
+    _reorder_letters(masks, count, words.length, new_bits, _class_shift(len(order)), sizes)
 
     spellings = np.bincount(mask_of_word + 1, minlength=1)[1:]
-    index, mask_of_slot = _index(masks, spellings, words.length, len(order), bucket_sizes)
+    index, mask_of_slot = _index(masks, spellings, words.length, len(order), sizes)
     letter_order = "".join(allowed[bit] for bit in order.tolist())
     return Masks(words, alphabet, letter_order, masks, mask_of_word, mask_of_slot, index)
 
@@ -83,19 +85,29 @@ def _bits(count: int) -> Array:
     return np.uint64(1) << np.arange(count, dtype=np.uint64)
 
 
+def _class_shift(letters: int) -> int:
+    return max(0, letters - CLASS_BITS)
+
+
 def _index(
-    masks: Array, spellings: Array, length: int, letters: int, bucket_sizes: Array
+    masks: Array, spellings: Array, length: int, letters: int, sizes: Array
 ) -> tuple[MaskIndex, Array]:
     first_block = np.zeros(MAX_LETTERS + 1, np.int64)
-    np.cumsum(-(-bucket_sizes // BLOCK_SLOTS), out=first_block[1:])
+    ends = sizes.cumsum(axis=1)
+    np.maximum(-(-ends[:, -1] // BLOCK_SLOTS), np.arange(MAX_LETTERS) < letters).cumsum(
+        out=first_block[1:]
+    )
+    ends += first_block[:-1, None] * BLOCK_SLOTS
     blocks = int(first_block[-1])
     chunks = max(MIN_CHUNKS, -(-letters // CHUNK_BITS))
     planes = (int(spellings.max(initial=1)) - 1).bit_length()
     fits = aligned_empty(blocks * chunks * CHUNK_VALUES * BLOCK_LANES, np.uint64)
     index = MaskIndex(
         first_block=first_block,
+        stop_block=-(-ends // BLOCK_SLOTS),
+        class_shift=_class_shift(letters),
         fits=fits.reshape(blocks, chunks, CHUNK_VALUES, BLOCK_LANES),
-        chunks=chunks,
+        chunks=tuple(range(chunks)),
         keeps=np.zeros(blocks * BLOCK_SLOTS, np.uint64),
         spellings=np.zeros(blocks * BLOCK_SLOTS, np.int32),
         extra_spellings=np.zeros((blocks, planes, BLOCK_LANES), np.uint64),
@@ -103,6 +115,6 @@ def _index(
     )
     holders = np.zeros((blocks, chunks * CHUNK_BITS + 1, BLOCK_LANES), np.uint64)
     mask_of_slot = np.zeros(blocks * BLOCK_SLOTS, np.int32)
-    next_slot = first_block * BLOCK_SLOTS
+    next_slot = ends - sizes
     _fill_index(masks, spellings, len(masks), length, index, next_slot, holders, mask_of_slot)
     return index, mask_of_slot

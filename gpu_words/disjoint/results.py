@@ -75,7 +75,8 @@ class DisjointSets(Sequence[DisjointSet]):
     ) -> None:
         """Internal. `groups` is in alphabetical order, and each row holds indices into it."""
         rows.sort(axis=1)
-        self._groups, self._rows = groups, rows[np.lexsort(rows.T[::-1])]
+        self._groups = groups
+        self._rows = rows[np.lexsort(rows.T[::-1])] if len(rows) else rows
         self.alphabet = alphabet
         self.stats = stats
 

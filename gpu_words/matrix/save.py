@@ -106,7 +106,7 @@ def _write_csv(
     size = len(header) + len("".join(guesses).encode())
     size += len(guesses) * (len(answers) * (length + 1) + 1)
     digits = np.arange(3**_PIECE)[:, None] // 3 ** np.arange(_PIECE) % 3
-    pieces = np.frombuffer(COLOUR_LETTERS.encode(), np.uint8)[digits]
+    pieces: Array = np.frombuffer(COLOUR_LETTERS.encode(), np.uint8)[digits]
     cells = np.full((len(answers), length + 1), ord(","), np.uint8)
     names = iter(guesses)
     with whole_files(*paths, size=size) as (file,):
@@ -115,7 +115,7 @@ def _write_csv(
             for codes in block:
                 for place in range(0, length, _PIECE):
                     codes, piece = np.divmod(codes, 3**_PIECE)
-                    text = pieces.take(piece, axis=0)[:, : length - place]
+                    text = pieces[piece, : length - place]
                     cells[:, 1 + place : 1 + place + _PIECE] = text
                 write_back(file, file.write(next(names).encode() + cells.tobytes() + b"\n"))
     return size

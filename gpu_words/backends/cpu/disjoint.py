@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gpu_words.backends.cpu.native import Kernel
-from gpu_words.backends.layouts import BLOCK_LANES, Array, Frontier, MaskIndex, aligned_empty
+from gpu_words.backends.cpu.scratch import borrowed
+from gpu_words.backends.layouts import BLOCK_LANES, Array, Frontier, Hits, MaskIndex
 
-FRONTIER_STATES = 1 << 16  # A chunk of this size stays in the processor's cache.
-BATCH_BLOCKS = 256  # Blocks of hits that wait to become children.
+FRONTIER_STATES = 1 << 16
+BATCH_STATES = 256
+BATCH_BLOCKS = 1 << 14
 CALL_BLOCKS = 1 << 24  # Blocks that one call may test, which keeps it short enough for Ctrl-C.
 
 _expand = Kernel("disjoint", "expand")
@@ -28,19 +30,21 @@ class CpuFrontiers:
         return array
 
     def expand(self, states: Array, needed: int) -> Iterator[tuple[Frontier, int]]:
-        capacity = FRONTIER_STATES + len(self._index.keeps)
-        out = Frontier(*(np.empty(capacity, kind) for kind in (np.uint64, np.int32, np.int32)))
-        words = (BATCH_BLOCKS + self._blocks + 1) * BLOCK_LANES
-        scratch = aligned_empty(words, np.uint64), np.empty(words, np.int64), BATCH_BLOCKS
-        size = np.zeros(1, np.int64)
-        start = 0
-        while start < len(states):
-            stop = min(len(states), start + self._call_states)
-            stop = _expand(
-                self._index, states, start, stop, needed, out, FRONTIER_STATES, *scratch, size
-            )
-            yield out.head(int(size[0])), stop - start
-            start = stop
+        batch = max(1, min(BATCH_STATES, BATCH_BLOCKS // self._blocks))
+        words = (batch * self._blocks + 1) * BLOCK_LANES
+        room = max(FRONTIER_STATES, len(self._index.keeps))
+        with borrowed(2 * words + 2 * room + batch + 1) as memory:
+            bits, origins = memory[: 2 * words].reshape(2, words)
+            free, links = memory[2 * words : 2 * (words + room)].reshape(2, room)
+            size = memory[2 * (words + room) :].view(np.int64)
+            hits = Hits(bits, origins.view(np.int64), size[1:], batch)
+            out = Frontier(free, *links.view(np.int32).reshape(2, room))
+            start = 0
+            while start < len(states):
+                stop = min(len(states), start + self._call_states)
+                stop = _expand(self._index, states, start, stop, needed, hits, out, room, size)
+                yield out.head(int(size[0])), stop - start
+                start = stop
 
     def count_last(self, frontier: Frontier, needed: int, totals: Array) -> None:
         for start in range(0, len(frontier.free), self._call_states):

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from gpu_words.backends.cpu.native import Kernel
-from gpu_words.backends.layouts import TERM_LANES, Array, Terms, aligned_empty, round_up
+from gpu_words.backends.cpu.scratch import borrowed
+from gpu_words.backends.layouts import TERM_LANES, Array, Terms, round_up
 from gpu_words.feedback import pattern_dtype
 from gpu_words.threads import map_parts
 
 MAX_TERMS = 2048
 TERM_BYTES = 8 << 20  # Term rows that a thread holds at once.
-PART_CELLS = 1 << 26  # Short enough for Ctrl-C, long enough to pay for a part's own term rows.
+PART_CELLS = 1 << 28  # Short enough for Ctrl-C, long enough to pay for a part's own term rows.
 MIN_PART_CELLS = 1 << 20
 BLOCK_BYTES = 32 << 20
 
@@ -38,7 +39,7 @@ def term_bands(guesses: Array, max_terms: int) -> Iterator[tuple[int, Terms]]:
 
 
 def fill_patterns(guesses: Array, answers: Array, out: Array, threads: int) -> None:
-    by_place = _letters_by_place(answers)
+    by_place = _letters_by_place(answers, max(guesses.max(), answers.max()))
     threads = min(threads, -(-out.size // MIN_PART_CELLS))
     rows = -(-len(guesses) // round_up(-(-out.size // PART_CELLS), threads))
 
@@ -58,8 +59,9 @@ def pattern_blocks(guesses: Array, answers: Array, threads: int) -> Iterator[Arr
         yield block
 
 
-def _letters_by_place(answers: Array) -> Array:
-    by_place = np.zeros((answers.shape[1], round_up(len(answers), TERM_LANES)), np.uint32)
+def _letters_by_place(answers: Array, highest: int) -> Array:
+    kind = np.uint8 if highest < 256 else np.uint32  # Bytes compare four times as fast.
+    by_place = np.zeros((answers.shape[1], round_up(len(answers), TERM_LANES)), kind)
     by_place[:, : len(answers)] = answers.T
     return by_place
 
@@ -68,8 +70,9 @@ def _fill_rows(guesses: Array, by_place: Array, out: Array) -> None:
     columns, answer_pitch = out.shape[1], by_place.shape[1]
     for start, terms in term_bands(guesses, MAX_TERMS):
         pitch = min(answer_pitch, round_up(TERM_BYTES // (terms.count * out.itemsize), TERM_LANES))
-        rows = aligned_empty(terms.count * pitch, out.dtype)
-        for column in range(0, columns, pitch):
-            width = min(pitch, columns - column)
-            _build_terms(terms, by_place.ravel()[column:], answer_pitch, width, rows, pitch)
-            _sum_terms(terms, rows, pitch, width, out[start:].ravel()[column:], columns)
+        with borrowed(terms.count * pitch * out.itemsize // 8) as memory:
+            rows = memory.view(out.dtype)
+            for column in range(0, columns, pitch):
+                width = min(pitch, columns - column)
+                _build_terms(terms, by_place.ravel()[column:], answer_pitch, width, rows, pitch)
+                _sum_terms(terms, rows, pitch, width, out[start:].ravel()[column:], columns)

@@ -12,6 +12,7 @@ import hashlib
 import logging
 import os
 import threading
+from array import array
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -22,6 +23,7 @@ import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 
+from gpu_words.backends.layouts import address_of
 from gpu_words.errors import InputError
 from gpu_words.files import whole_files
 from gpu_words.threads import stop_if_cancelled
@@ -53,11 +55,11 @@ class Kernel:
         slots = [0, 0]  # The result and the exception, then the arguments.
         kinds = _flatten(arguments, slots)
         entry = self._entries.get(kinds) or self._load(kinds)
-        packed = (ctypes.c_int64 * len(slots))(*slots)
-        address = ctypes.addressof(packed)
+        packed = array("q", slots)
+        address = packed.buffer_info()[0]
         if entry(address, address + 8, address + 16):
             raise RuntimeError(f"the kernel {self.name} failed")
-        return int(packed[0])
+        return packed[0]
 
     def _load(self, kinds: tuple[Kind, ...]) -> Callable[..., int]:
         with _lock:
@@ -89,9 +91,7 @@ def _flatten(values: tuple[Any, ...], slots: list[int]) -> tuple[Kind, ...]:
     kinds: list[Kind] = []
     for value in values:
         if isinstance(value, np.ndarray):
-            if not value.flags.c_contiguous:
-                raise TypeError("a kernel takes only C-contiguous arrays")
-            slots.append(value.ctypes.data)
+            slots.append(address_of(value))
             kinds.append(value.dtype)
         elif isinstance(value, tuple):
             kinds.append((type(value), *_flatten(value, slots)))

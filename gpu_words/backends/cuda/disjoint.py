@@ -16,7 +16,10 @@ class CudaFrontiers:
         self._gpu, self._cupy = gpu, gpu.cupy
         self._slots = len(index.keeps)
         self._call_states = max(1, CALL_BLOCKS // max(1, len(index.fits)))
-        self._lookup = (*map(self.upload, (index.first_block, index.fits)), np.int32(index.chunks))
+        self._lookup = (
+            *map(self.upload, (index.first_block, index.fits)),
+            np.int32(len(index.chunks)),
+        )
         self._keeps = self.upload(index.keeps)
         self._weights = (
             *map(self.upload, (index.spellings, index.extra_spellings)),

@@ -25,8 +25,9 @@ from gpu_words.backends.layouts import (
     BLOCK_SLOTS,
     CHUNK_BITS,
     CHUNK_VALUES,
-    MIN_CHUNKS,
+    CLASSES,
     Frontier,
+    Hits,
     MaskIndex,
 )
 
@@ -40,48 +41,86 @@ def _look_up(tables: Pointer, free: Bits, chunk: int) -> Vector:
 @inline
 def _fitting(index: MaskIndex, block: int, free: Bits) -> Vector:
     """The slots of a block whose masks use only free letters."""
-    tables = advance(index.fits, block * index.chunks * CHUNK_VALUES * BLOCK_LANES)
-    slots = _look_up(tables, free, 0) & _look_up(tables, free, 1)
-    slots &= _look_up(tables, free, 2) & _look_up(tables, free, 3)
-    chunk = MIN_CHUNKS
-    while chunk < index.chunks:
+    chunks = len(index.chunks)
+    tables = advance(index.fits, block * chunks * CHUNK_VALUES * BLOCK_LANES)
+    slots = _look_up(tables, free, 0)
+    for chunk in range(1, chunks):
         slots &= _look_up(tables, free, chunk)
-        chunk += 1
     return slots
 
 
 @inline
-def _emit(
-    index: MaskIndex,
-    states: Pointer,
-    hits: Pointer,
-    origins: Pointer,
-    count: int,
-    out: Frontier,
-    written: int,
+def _stop_block(index: MaskIndex, bucket: int, free: Bits) -> int:
+    return int(index.stop_block[bucket * CLASSES + np.int64(free >> np.uint64(index.class_shift))])
+
+
+@inline
+def _test(index: MaskIndex, block: int, state: int, free: Bits, hits: Hits, end: int) -> int:
+    """Append the block to `hits` at `end`, to stay only if a mask fits. Returns the new end."""
+    slots = _fitting(index, block, free)
+    store(hits.bits, end, slots)
+    hits.origins[end] = state << 32 | block * BLOCK_SLOTS
+    return end + BLOCK_LANES * int(nonzero_lanes(slots) != 0)
+
+
+@jit
+def _find_hits(
+    index: MaskIndex, states: Pointer, start: int, stop: int, needed: int, hits: Hits
 ) -> int:
-    """Write a child for each set bit of `count` blocks of hits. Returns the new size of `out`.
+    """Test every block that these states can use. Returns the number of words in `hits`."""
+    keep_loops_rolled()
+    # Most states need one block. Those that need more wait, so this loop has no branch.
+    end = waiting = 0
+    for state in range(start, stop):
+        free = states[state]
+        bucket = lowest_bit(free)
+        block = index.first_block[bucket]
+        end = _test(index, block, state, free, hits, end)
+        hits.waiting[waiting] = state
+        waiting += (_stop_block(index, bucket, free) > block + 1) | (popcount(free) > needed)
+    for number in range(waiting):
+        state, tested = hits.waiting[number], 1
+        free = rest = states[state]
+        for _ in range(popcount(free) - needed + 1):
+            bucket = lowest_bit(rest)
+            rest = drop_lowest(rest)
+            for block in range(
+                index.first_block[bucket] + tested, _stop_block(index, bucket, free)
+            ):
+                end = _test(index, block, state, free, hits, end)
+            tested = 0
+    return end
+
+
+@jit
+def _emit(
+    index: MaskIndex, states: Pointer, hits: Hits, end: int, out: Frontier, written: int, room: int
+) -> int:
+    """Write a child for each set bit of `hits`. Returns the new size of `out`, or -1 if it is full.
 
     Each pass takes the lowest bit of every word and keeps the words that have more. No branch
-    depends on the bits, and that is the speed: they are close to random.
+    depends on the bits, which are close to random.
     """
+    keep_loops_rolled()
     left = 0
-    for hit in range(count):
-        origin = origins[hit * BLOCK_LANES]
+    for first in range(0, end, BLOCK_LANES):
+        origin = hits.origins[first]
         for lane in range(BLOCK_LANES):
-            bits = hits[hit * BLOCK_LANES + lane]
-            hits[left], origins[left] = bits, origin + 64 * lane
+            bits = hits.bits[first + lane]
+            hits.bits[left], hits.origins[left] = bits, origin + 64 * lane
             left += bits != 0
     while left:
+        if written + left > room:
+            return -1
         count, left = left, 0
         for word in range(count):
-            bits, origin = hits[word], origins[word]
+            bits, origin = hits.bits[word], hits.origins[word]
             parent, slot = origin >> 32, (origin & 0xFFFFFFFF) + lowest_bit(bits)
             out.free[written + word] = states[parent] & index.keeps[slot]
             out.parent[written + word] = parent
             out.slot[written + word] = slot
             bits = drop_lowest(bits)
-            hits[left], origins[left] = bits, origin
+            hits.bits[left], hits.origins[left] = bits, origin
             left += bits != 0
         written += count
     return written
@@ -94,34 +133,30 @@ def expand(
     start: int,
     stop: int,
     needed: int,
+    hits: Hits,
     out: Frontier,
     room: int,
-    hits: Pointer,
-    origins: Pointer,
-    batch: int,
     size: Pointer,
 ) -> int:
-    """Expand states from `start` until `out` has `room` children. Returns the first state left.
+    """Expand states from `start` while their children fit. Returns the first state left.
 
-    `out` holds `room` + one state's children; `size[0]` gets the number written. The scratch
-    arrays `hits` and `origins` hold `batch` + one state's blocks.
+    `out` has `room` for at least one state's children, and `size[0]` gets the number written.
+    Every state has at least `needed` free letters, as each child of an earlier frontier does.
     """
-    keep_loops_rolled()
-    written, state = 0, start
-    while state < stop and written < room:
-        count, limit = 0, min(batch, (room - written) // BLOCK_SLOTS)
-        while state < stop and count <= limit:
-            free = rest = states[state]
-            for _ in range(popcount(free) - needed + 1):
-                bucket = lowest_bit(rest)
-                rest = drop_lowest(rest)
-                for block in range(index.first_block[bucket], index.first_block[bucket + 1]):
-                    slots = _fitting(index, block, free)
-                    store(hits, count * BLOCK_LANES, slots)
-                    origins[count * BLOCK_LANES] = state << 32 | block * BLOCK_SLOTS
-                    count += nonzero_lanes(slots) != 0
-            state += 1
-        written = _emit(index, states, hits, origins, count, out, written)
+    written, state, batch = 0, start, min(16, hits.batch)
+    while state < stop:
+        batch = min(batch, stop - state)
+        end = _find_hits(index, states, state, state + batch, needed, hits)
+        total = _emit(index, states, hits, end, out, written, room)
+        if total >= 0:
+            state += batch
+            # Aim the next batch at half of the room that is left.
+            batch = min(hits.batch, batch * (room - total) // (2 * (total - written) + 1))
+            written = total
+        else:
+            batch //= 2
+        if batch == 0:
+            break
     size[0] = written
     return state
 
@@ -141,7 +176,7 @@ def count_last(
         for _ in range(popcount(free) - needed + 1):
             bucket = lowest_bit(rest)
             rest = drop_lowest(rest)
-            for block in range(index.first_block[bucket], index.first_block[bucket + 1]):
+            for block in range(index.first_block[bucket], _stop_block(index, bucket, free)):
                 slots = _fitting(index, block, free)
                 sets += popcount(slots)
                 for plane in range(index.planes):

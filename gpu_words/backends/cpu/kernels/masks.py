@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpu_words.backends.cpu.kernels import Pointer, jit
+from gpu_words.backends.cpu.kernels import Bits, Pointer, inline, jit
 from gpu_words.backends.cpu.kernels.hashing import probe
 from gpu_words.backends.cpu.kernels.simd import (
     drop_lowest,
@@ -16,10 +16,16 @@ from gpu_words.backends.layouts import (
     BLOCK_SLOTS,
     CHUNK_BITS,
     CHUNK_VALUES,
+    CLASSES,
     MaskIndex,
 )
 
 _ONE = np.uint64(1)
+
+
+@inline
+def _shelf(mask: Bits, class_shift: int) -> int:
+    return int(lowest_bit(mask) * CLASSES + np.int64(mask >> np.uint64(class_shift)))
 
 
 @jit
@@ -38,6 +44,7 @@ def merge_anagrams(
     letter_bits: Pointer,
     table: Pointer,
     table_bits: int,
+    words: Pointer,
     masks: Pointer,
     mask_of_word: Pointer,
     letter_uses: Pointer,
@@ -46,41 +53,48 @@ def merge_anagrams(
 
     letters       (count, length)  code points
     letter_bits   by code point    the letter's bit; 0 bans it
+    words         (count,)         scratch
     mask_of_word  (count,)         out: an index into masks, or -1
     letter_uses   (64,)            out: how many masks hold each bit
     """
-    found = 0
+    # Whether a word repeats a letter cannot be predicted, so no branch depends on it.
+    usable = 0
     for word in range(count):
         mask = np.uint64(0)
         for place in range(length):
             mask |= letter_bits[letters[word * length + place]]
-        if popcount(mask) < length:
-            mask_of_word[word] = -1
-            continue
+        mask_of_word[word] = -1
+        masks[usable], words[usable] = mask, word
+        usable += popcount(mask) == length
+    found = 0
+    for number in range(usable):
+        mask = masks[number]
         cell = probe(table, table_bits, masks, mask)
         if table[cell] == 0:
             masks[found] = mask
             found += 1
             table[cell] = found
-            for _ in range(length):
-                letter_uses[lowest_bit(mask)] += 1
-                mask = drop_lowest(mask)
-        mask_of_word[word] = table[cell] - 1
+        mask_of_word[words[number]] = table[cell] - 1
+    for number in range(found):
+        mask = masks[number]
+        for _ in range(length):
+            letter_uses[lowest_bit(mask)] += 1
+            mask = drop_lowest(mask)
     return found
 
 
 @jit
 def reorder_letters(
-    masks: Pointer, count: int, length: int, new_bits: Pointer, bucket_sizes: Pointer
+    masks: Pointer, count: int, length: int, new_bits: Pointer, class_shift: int, sizes: Pointer
 ) -> int:
-    """Move each bit b of each mask to `new_bits[b]`, and count the masks by their lowest bit."""
+    """Move each bit b of each mask to `new_bits[b]`, and count the masks by bucket and class."""
     for number in range(count):
         old, new = masks[number], np.uint64(0)
         for _ in range(length):
             new |= new_bits[lowest_bit(old)]
             old = drop_lowest(old)
         masks[number] = new
-        bucket_sizes[lowest_bit(new)] += 1
+        sizes[_shelf(new, class_shift)] += 1
     return 0
 
 
@@ -97,15 +111,15 @@ def fill_index(
 ) -> int:
     """Place the masks in their buckets, and derive the tables of `index`.
 
-    next_slot  (64,)                        where each bucket starts; used up
+    next_slot  (64, CLASSES)                where each class of each bucket starts; used up
     holders    (blocks, rows, BLOCK_LANES)  zeros, to become the slots that hold each letter. The
                                             last row is for the slots that hold a mask at all.
     """
-    rows = index.chunks * CHUNK_BITS + 1
+    rows = len(index.chunks) * CHUNK_BITS + 1
     for number in range(count):
         mask = masks[number]
-        slot = next_slot[lowest_bit(mask)]
-        next_slot[lowest_bit(mask)] += 1
+        slot = next_slot[_shelf(mask, index.class_shift)]
+        next_slot[_shelf(mask, index.class_shift)] += 1
         mask_of_slot[slot] = number
         index.keeps[slot] = ~(mask | (mask - _ONE))
         index.spellings[slot] = spellings[number]
@@ -121,8 +135,8 @@ def fill_index(
             )
 
     for block in range(index.first_block[64]):
-        for chunk in range(index.chunks):
-            table = (block * index.chunks + chunk) * CHUNK_VALUES
+        for chunk in range(len(index.chunks)):
+            table = (block * len(index.chunks) + chunk) * CHUNK_VALUES
             fitting = load(holders, (block * rows + rows - 1) * BLOCK_LANES, BLOCK_LANES)
             store(index.fits, (table + CHUNK_VALUES - 1) * BLOCK_LANES, fitting)
             # Each set of free letters is a larger one with one more letter taken.

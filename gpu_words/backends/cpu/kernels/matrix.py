@@ -5,9 +5,10 @@ the answer has it. A term is such a letter with its places in the guess, as lett
 Its row holds that letter's share of the code for each answer.
 """
 
-from gpu_words.backends.cpu.kernels import Pointer, jit
+from gpu_words.backends.cpu.kernels import Pointer, inline, jit
 from gpu_words.backends.cpu.kernels.hashing import probe
 from gpu_words.backends.cpu.kernels.simd import (
+    advance,
     convert,
     equal,
     greater,
@@ -17,6 +18,10 @@ from gpu_words.backends.cpu.kernels.simd import (
     store,
 )
 from gpu_words.backends.layouts import TERM_LANES, Terms
+
+_BUILD_LANES = 128
+# Neighbours in a sorted list share terms, and a tile of this size finds those in L1.
+_TILE_GUESSES, _TILE_ANSWERS = 4, 1024
 
 
 @jit
@@ -58,17 +63,17 @@ def build_terms(
     """
     for term in range(terms.count):
         letter, places = terms.keys[term] >> 16, terms.keys[term] & 0xFFFF
-        for column in range(0, width, TERM_LANES):
-            code = splat(0, rows, TERM_LANES)
+        for column in range(0, width, _BUILD_LANES):
+            code = splat(0, rows, _BUILD_LANES)
             spare = code
             for place in range(terms.length):
                 if not places >> place & 1:
-                    letters = load(answers, place * answer_pitch + column, TERM_LANES)
+                    letters = load(answers, place * answer_pitch + column, _BUILD_LANES)
                     spare += convert(equal(letters, letter), rows)
             power = 1
             for place in range(terms.length):
                 if places >> place & 1:
-                    letters = load(answers, place * answer_pitch + column, TERM_LANES)
+                    letters = load(answers, place * answer_pitch + column, _BUILD_LANES)
                     green = convert(equal(letters, letter), rows)
                     yellow = greater(spare, 0) & (green ^ 1)
                     spare -= yellow
@@ -78,26 +83,37 @@ def build_terms(
     return 0
 
 
+@inline
+def _sum_span(
+    ids: Pointer, length: int, rows: Pointer, pitch: int, start: int, stop: int, out: Pointer
+) -> None:
+    """One guess's codes for the answers from `start` to `stop`."""
+    keep_loops_rolled()
+    if stop < TERM_LANES:
+        for column in range(start, stop):
+            code = 0
+            for place in range(length):
+                code += rows[ids[place] * pitch + column]
+            out[column] = code
+        return
+    for first in range(start, stop, TERM_LANES):
+        column = min(first, stop - TERM_LANES)  # The last vector overlaps the one before.
+        codes = load(rows, ids[0] * pitch + column, TERM_LANES)
+        for place in range(1, length):
+            codes += load(rows, ids[place] * pitch + column, TERM_LANES)
+        store(out, column, codes)
+
+
 @jit
 def sum_terms(
     terms: Terms, rows: Pointer, pitch: int, width: int, out: Pointer, out_pitch: int
 ) -> int:
     """Add each guess's term rows into the first `width` cells of its row of `out`."""
     keep_loops_rolled()
-    length = terms.length
-    for guess in range(terms.guesses):
-        first = guess * length
-        if width < TERM_LANES:
-            for column in range(width):
-                code = 0
-                for place in range(length):
-                    code += rows[terms.ids[first + place] * pitch + column]
-                out[guess * out_pitch + column] = code
-            continue
-        for start in range(0, width, TERM_LANES):
-            column = min(start, width - TERM_LANES)  # The last vector overlaps the one before.
-            codes = load(rows, terms.ids[first] * pitch + column, TERM_LANES)
-            for place in range(1, length):
-                codes += load(rows, terms.ids[first + place] * pitch + column, TERM_LANES)
-            store(out, guess * out_pitch + column, codes)
+    for top in range(0, terms.guesses, _TILE_GUESSES):
+        for start in range(0, width, _TILE_ANSWERS):
+            stop = min(width, start + _TILE_ANSWERS)
+            for guess in range(top, min(top + _TILE_GUESSES, terms.guesses)):
+                ids, row = advance(terms.ids, guess * terms.length), advance(out, guess * out_pitch)
+                _sum_span(ids, terms.length, rows, pitch, start, stop, row)
     return 0

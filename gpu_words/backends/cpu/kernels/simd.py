@@ -208,5 +208,5 @@ def drop_lowest(_: Any, bits: Any) -> Any:
 
 @_instruction
 def keep_loops_rolled(_: Any) -> Any:
-    """Call first in a kernel whose loops run a few times each. Unrolling those only adds branches."""
+    """Call first in a kernel whose loops are short. Unrolling those only adds branches."""
     return types.void(), lambda _, builder, __, ___: builder.function.attributes.add("optsize")

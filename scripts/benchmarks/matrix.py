@@ -1,0 +1,46 @@
+"""The pattern matrix, against filling as much memory."""
+
+import random
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from string import ascii_lowercase
+
+import numpy as np
+
+import gpu_words as gw
+from benchmarks.measure import Row, at_most, medians, memory_row, process_row
+from gpu_words.threads import available_threads, map_parts
+
+LARGE = 50_000
+
+
+def rows(options: Namespace) -> Iterator[Row]:
+    words = gw.load_words("wordle")
+    for threads in sorted({1, available_threads()}):
+        ours, fill = medians(
+            partial(gw.pattern_matrix, words, words, "cpu", threads=threads),
+            partial(_fill, len(words), threads),
+            rounds=31,
+        )
+        what = f"matrix, {len(words):,}², {threads} thread{'s' * (threads > 1)}"
+        yield at_most(what, ours, "filling a fresh array", fill, 1.5)
+    yield process_row("pattern-matrix", 2)
+    yield process_row("pattern-matrix", 25, cold=True)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "words.txt")
+        path.write_text("\n".join(_made_up_words()))
+        yield memory_row(f"matrix, {LARGE:,}², to a file", ["pattern-matrix", "--guesses", path])
+
+
+def _fill(side: int, threads: int) -> object:
+    array = np.empty((side, side), np.uint8)
+    map_parts(lambda part: part.fill(1), np.array_split(array, threads), threads)
+    return array
+
+
+def _made_up_words() -> Iterator[str]:
+    for number in random.Random(0).sample(range(26**5), LARGE):
+        yield "".join(ascii_lowercase[number // 26**place % 26] for place in range(5))

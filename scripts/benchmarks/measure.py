@@ -1,0 +1,115 @@
+"""Timing, memory, and the rows of the table."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+# Returns its own time in seconds if it is a float; otherwise the call is timed.
+Trial = Callable[[], object]
+
+GPUWORDS = [sys.executable, "-m", "gpu_words"]
+IMPORT_NUMBA = [sys.executable, "-c", "import numba"]
+
+
+@dataclass(frozen=True)
+class Row:
+    what: str
+    ours: str
+    against: str = ""
+    ratio: str = ""
+    target: str = ""
+    met: bool | None = None
+
+    def __str__(self) -> str:
+        verdict = {None: "", True: "met", False: "**missed**"}[self.met]
+        cells = self.what, self.ours, self.against, self.ratio, self.target, verdict
+        return f"| {' | '.join(cells)} |"
+
+
+def seconds_text(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
+
+
+def at_most(what: str, ours: float, name: str, theirs: float, limit: float) -> Row:
+    ratio, against = ours / theirs, f"{name}: {seconds_text(theirs)}"
+    return Row(what, seconds_text(ours), against, f"{ratio:.2f}×", f"≤ {limit:g}×", ratio <= limit)
+
+
+def faster(what: str, ours: float, name: str, theirs: float, factor: float) -> Row:
+    ratio, against = theirs / ours, f"{name}: {seconds_text(theirs)}"
+    texts = f"{ratio:.2f}× faster", f"≥ {factor:g}× faster"
+    return Row(what, seconds_text(ours), against, *texts, ratio >= factor)
+
+
+def timed(trial: Trial) -> float:
+    start = time.perf_counter()
+    result = trial()
+    return result if isinstance(result, float) else time.perf_counter() - start
+
+
+def medians(*trials: Trial, rounds: int, warm: bool = True) -> list[float]:
+    """The trials take turns, so that a busy moment of the machine falls on all alike."""
+    times = [[timed(trial) for trial in trials] for _ in range(rounds + warm)]
+    return [statistics.median(column) for column in zip(*times[warm:], strict=True)]
+
+
+@dataclass(frozen=True)
+class Finished:
+    seconds: float
+    peak_bytes: int
+    output: str
+
+
+# A child's peak memory starts at its parent's, so a small process stands between.
+_METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[2:])
+seconds, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+open(sys.argv[1], "w").write(f"{seconds} {usage.ru_maxrss}")
+sys.exit(status)
+"""
+
+
+def run(command: Sequence[object], env: Mapping[str, str] | None = None) -> Finished:
+    """Run a whole process in an empty folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        meter = Path(folder, "meter")
+        result = subprocess.run(
+            [sys.executable, "-S", "-c", _METER, meter, *map(str, command)],
+            cwd=folder,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        if result.returncode:
+            sys.exit(f"error: {' '.join(map(str, command))} failed:\n{result.stderr[-2000:]}")
+        seconds, peak = meter.read_text().split()
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Finished(float(seconds), int(peak) * unit, result.stdout)
+
+
+def process_row(arguments: str, limit: float, *, cold: bool = False) -> Row:
+    """A gpuwords process against `python -c "import numba"`; if `cold`, with no kernel compiled."""
+
+    def ours() -> float:
+        with tempfile.TemporaryDirectory() as empty:
+            caches = {"GPUWORDS_CACHE_DIR": empty, "CUPY_CACHE_DIR": empty} if cold else {}
+            return run([*GPUWORDS, *arguments.split()], caches).seconds
+
+    mine, numba = medians(ours, lambda: run(IMPORT_NUMBA).seconds, rounds=2 if cold else 9)
+    what = f"`{arguments}`, {'first run' if cold else 'whole process'}"
+    return at_most(what, mine, "`import numba`", numba, limit)
+
+
+def memory_row(what: str, arguments: Sequence[object], limit: float = 1e9) -> Row:
+    peak = run([*GPUWORDS, *arguments]).peak_bytes
+    target = f"< {limit / 1e9:g} GB"
+    return Row(f"{what}, peak memory", f"{peak / 1e6:.0f} MB", target=target, met=peak < limit)

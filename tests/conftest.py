@@ -1,0 +1,158 @@
+import importlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import gpu_words as gw
+from gpu_words.backends.cuda import probe
+
+ROOT = Path(__file__).parent.parent
+ON_DEVICE = os.environ.get("GPUWORDS_TEST_DEVICE") == "1"
+EMULATED_COMMAND = (
+    "import sys; from tests.emulator import cupy; sys.modules['cupy'] = cupy;"
+    "from gpu_words.cli import main; main()"
+)
+
+# Sizes at which small lists reach every tail, tile edge and overflow.
+TINY = {
+    "backends.cpu.matrix": {
+        "MAX_TERMS": 24,
+        "TERM_BYTES": 1,
+        "PART_CELLS": 2000,
+        "MIN_PART_CELLS": 1,
+        "BLOCK_BYTES": 1500,
+    },
+    "backends.cpu.disjoint": {"FRONTIER_STATES": 1, "BATCH_STATES": 3, "CALL_BLOCKS": 2000},
+    "backends.cuda.gpu": {"BLOCK_THREADS": 64, "BLOCKS_A_PROCESSOR": 1},
+    "backends.cuda.matrix": {
+        "MAX_TERMS": 24,
+        "TERM_BYTES": 5000,
+        "BLOCK_BYTES": 1500,
+        "SUM_THREADS": 64,
+        "SUM_ROWS": 3,
+        "MAX_GRID_Y": 2,
+    },
+    "backends.cuda.disjoint": {"FRONTIER_STATES": 1, "CALL_BLOCKS": 20_000},
+    "disjoint.listing": {"THREAD_PAIRS": 1},
+    "disjoint.counting": {"TALLY_BYTES": 4000, "MIN_TABLE_BITS": 2},
+}
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_chosen_backend(monkeypatch):
+    monkeypatch.delenv("GPUWORDS_BACKEND", raising=False)
+
+
+@pytest.fixture
+def emulator(monkeypatch):
+    """Makes the emulator the machine's GPU."""
+    from tests.emulator import cupy, hardware
+
+    hardware.order.seed(0)
+    monkeypatch.setitem(sys.modules, "cupy", cupy)
+    probe._probe.cache_clear()
+    yield hardware
+    probe._probe.cache_clear()
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+def backend(request):
+    """Each backend's name. CUDA is emulated, unless scripts/gpu-check runs the tests."""
+    if request.param == "cuda" and not ON_DEVICE:
+        request.getfixturevalue("emulator")
+    return request.param
+
+
+@pytest.fixture(params=["usual", "tiny"])
+def sizes(request, monkeypatch):
+    """Runs a test with the product's blocks and buffers, and again with tiny ones."""
+    if request.param == "tiny":
+        for module, constants in TINY.items():
+            for name, value in constants.items():
+                monkeypatch.setattr(importlib.import_module(f"gpu_words.{module}"), name, value)
+
+
+@pytest.fixture(scope="session")
+def wordle():
+    return gw.load_words("wordle")
+
+
+@pytest.fixture(scope="session")
+def wordle_answers():
+    return gw.load_words("wordle-answers")
+
+
+class Command:
+    """Runs gpuwords as a process of its own, in an empty folder."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def start(self, *arguments, env=None, **options):
+        arguments = list(map(str, arguments))
+        emulate = "cuda" in arguments and not ON_DEVICE
+        program = ["-c", EMULATED_COMMAND] if emulate else ["-m", "gpu_words"]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen(
+            [sys.executable, *program, *arguments],
+            cwd=self.folder,
+            env=python_environment() | (env or {}),
+            encoding="utf-8",
+            **pipes | options,
+        )
+
+    def __call__(self, *arguments, status=0, stdin="", **options):
+        process = self.start(*arguments, **options)
+        out, err = process.communicate(stdin, timeout=600)
+        assert "Traceback" not in err, err
+        assert process.returncode == status, err
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+    def refused(self, *arguments, **options):
+        """The one error message of a run that must end with status 2 and print no result."""
+        result = self(*arguments, status=2, **options)
+        assert result.stdout == ""
+        (message,) = [line for line in result.stderr.splitlines() if line[:6].lower() == "error:"]
+        return message
+
+    def write(self, name, words):
+        (self.folder / name).write_text("\n".join(words) + "\n", encoding="utf-8")
+        return name
+
+    def files(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+
+def python_environment():
+    """The environment in which a child process imports this checkout."""
+    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    return {**os.environ, "PYTHONPATH": path}
+
+
+def run_python(code, **options):
+    """What a Python program prints."""
+    options.setdefault("env", python_environment())
+    result = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, timeout=600, **options
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@pytest.fixture
+def gpuwords(tmp_path):
+    return Command(tmp_path)

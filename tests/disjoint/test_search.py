@@ -1,0 +1,191 @@
+import itertools
+import math
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gpu_words as gw
+from tests import made_up, reference
+
+KNOWN = [
+    ("words-alpha", 5976, 538, 831),
+    ("wordle", 5182, 10, 11),
+    ("nyt", 5650, 23, 25),
+    ("wordle-answers", 1393, 0, 0),
+]
+FIVE = ["fjord", "gucks", "nymph", "vibex", "waltz"]
+
+
+def combinations(sets):
+    return sorted(tuple(sorted(words)) for groups in sets for words in itertools.product(*groups))
+
+
+@pytest.mark.parametrize(("name", "masks", "sets", "spellings"), KNOWN)
+def test_built_in_lists_give_the_known_totals(backend, name, masks, sets, spellings):
+    found = gw.find_disjoint_sets(gw.load_words(name), backend=backend)
+    assert (found.stats.masks, len(found), found.combinations) == (masks, sets, spellings)
+    assert len(set(found)) == sets
+    assert all(len(set("".join(words))) == 25 for words in combinations(found))
+
+
+def test_counting_visits_the_frontiers_that_listing_does(backend):
+    count = gw.count_disjoint_sets(gw.load_words("words-alpha"), backend=backend)
+    assert (count.sets, count.combinations) == (538, 831)
+    assert count.stats.frontiers == (315, 20051, 130179, 55619, 538)
+
+
+def test_wordle_has_the_known_pairs(backend, wordle):
+    assert gw.count_disjoint_sets(wordle, 2, backend=backend).sets == 2_367_071
+
+
+def test_wordle_has_the_known_triples(wordle):
+    assert gw.count_disjoint_sets(wordle, 3).sets == 59_292_091
+
+
+@given(
+    length=st.integers(2, 15),
+    size=st.integers(1, 5),
+    spare=st.sampled_from([-1, 0, 1, 2, 5, 30]),
+    alphabet=st.sampled_from(made_up.ALPHABETS),
+    threads=st.integers(1, 3),
+    seed=st.integers(0, 999),
+)
+def test_any_list_matches_the_reference(
+    backend, sizes, length, size, spare, alphabet, threads, seed
+):
+    letters = alphabet[: min(64, max(length, length * size + spare))]
+    # Cutting up shuffled alphabets plants sets, which long random words would never form.
+    shuffles = made_up.heterograms(4, len(letters), letters, seed)
+    words = [s[i : i + length] for s in shuffles for i in range(0, len(s) - length + 1, length)][
+        :24
+    ]
+    words += [word[::-1] for word in words[::3]] + words[:2]
+    words += made_up.heterograms(8, length, letters, seed) + made_up.words(8, length, letters, seed)
+    expected = reference.disjoint_sets(words, size)
+    found = gw.find_disjoint_sets(words, size, backend=backend, threads=threads)
+    count = gw.count_disjoint_sets(words, size, backend=backend, threads=threads)
+    assert list(found) == expected
+    assert (count.sets, count.combinations) == (len(expected), found.combinations)
+    assert count.stats.frontiers == found.stats.frontiers
+    assert [sum(words, ()) for words in found.expand()] == combinations(expected)
+
+
+@pytest.mark.parametrize(
+    ("count", "length", "letters", "size"), [(1500, 6, 14, 2), (170, 3, 13, 4), (260, 13, 64, 3)]
+)
+def test_frontiers_that_outgrow_their_buffers_lose_nothing(
+    backend, sizes, count, length, letters, size
+):
+    words = made_up.heterograms(count, length, made_up.HANZI[:letters])
+    expected = reference.disjoint_sets(words, size)
+    assert expected
+    assert list(gw.find_disjoint_sets(words, size, backend=backend, threads=2)) == expected
+    totals = gw.count_disjoint_sets(words, size, backend=backend, threads=2)
+    spellings = sum(math.prod(map(len, groups)) for groups in expected)
+    assert (totals.sets, totals.combinations) == (len(expected), spellings)
+
+
+def test_a_small_device_gets_small_frontiers(emulator, monkeypatch):
+    monkeypatch.setattr(emulator, "memory_bytes", emulator.used_bytes + 2_000_000)
+    words = made_up.heterograms(170, 3, made_up.LATIN[:13])
+    assert gw.find_disjoint_sets(words, 4, backend="cuda") == reference.disjoint_sets(words, 4)
+
+
+def test_totals_past_64_bits_are_exact(backend):
+    # Eight alphabets of eight letters, with all their two-letter words: each pairs off in 105 ways.
+    groups = [made_up.HANZI[start : start + 8] for start in range(0, 64, 8)]
+    words = ["".join(pair) for group in groups for pair in itertools.permutations(group, 2)]
+    count = gw.count_disjoint_sets(words, 32, backend=backend)
+    assert (count.sets, count.combinations) == (105**8, 105**8 * 2**32)
+
+
+def test_many_anagrams_are_counted_exactly(backend):
+    groups = [made_up.HANZI[start : start + 6] for start in range(0, 48, 6)]
+    words = ["".join(word) for group in groups for word in itertools.permutations(group)]
+    assert gw.count_disjoint_sets(words, 8, backend=backend).combinations == 720**8
+    assert gw.find_disjoint_sets(words, 8, backend=backend).combinations == 720**8
+
+
+def test_a_limit_picks_the_same_sets_everywhere(backend, sizes):
+    words = made_up.heterograms(200, 3, made_up.LATIN[:14])
+    found = gw.find_disjoint_sets(words, 3, limit=700, backend=backend, threads=3)
+    assert len(set(found)) == 700
+    assert set(found) < set(reference.disjoint_sets(words, 3))
+    assert found == gw.find_disjoint_sets(words, 3, limit=700, backend="cpu", threads=1)
+
+
+def test_a_limit_ends_a_search_that_would_never_finish():
+    assert len(gw.find_disjoint_sets(gw.load_words("words-alpha", 3), 7, limit=5)) == 5
+
+
+def test_required_words_and_banned_letters_filter_the_sets(backend):
+    words = made_up.heterograms(150, 3, made_up.LATIN[:13])
+    everything = reference.disjoint_sets(words, 3)
+    first = next(groups for groups in everything if len(groups[0]) > 1)
+    banned = min(set(made_up.LATIN) - set("".join(group[0] for group in first)))
+    for required in range(4):
+        request = {"with_words": [group[-1] for group in first[:required]], "without": banned}
+        expected = [
+            groups
+            for groups in everything
+            if set(first[:required]) <= set(groups) and all(banned not in g[0] for g in groups)
+        ]
+        assert gw.find_disjoint_sets(words, 3, backend=backend, **request) == expected
+        count = gw.count_disjoint_sets(words, 3, backend=backend, **request)
+        assert (count.sets, count.combinations) == (len(expected), len(combinations(expected)))
+
+
+@pytest.mark.parametrize(("words", "size"), [(["aabbc"], 1), (FIVE, 6), (FIVE, 10**30)])
+def test_finding_nothing_is_no_error(backend, words, size):
+    found = gw.find_disjoint_sets(words, size, backend=backend)
+    assert (list(found), found.combinations, list(found.expand())) == ([], 0, [])
+    assert gw.count_disjoint_sets(words, size, backend=backend).sets == 0
+
+
+def test_the_result_is_a_sequence_that_pickles():
+    found = gw.find_disjoint_sets([*FIVE, "glack", "gluck"], 4)
+    assert found[-1] == list(found)[-1]
+    assert found[1:3] == list(found)[1:3]
+    assert pickle.loads(pickle.dumps(found)) == found
+    with pytest.raises(IndexError):
+        found[len(found)]
+
+
+def test_unused_letters_come_from_the_whole_latin_alphabet():
+    found = gw.find_disjoint_sets(FIVE)
+    assert found.unused(found[0]) == "q"
+
+
+def test_buckets_count_masks_by_rarest_and_commonest_letters():
+    stats = gw.find_disjoint_sets(["xa", "ya", "ab", "bc", "ca", "yb"], 2).stats
+    assert stats.letter_order == "xcyba"
+    used = {letter: {k: n for k, n in row.items() if n} for letter, row in stats.buckets.items()}
+    assert used == {
+        "x": {"a": 1},
+        "c": {"a": 1, "b": 1},
+        "y": {"ay": 1, "by": 1},
+        "b": {"ab": 1},
+        "a": {},
+    }
+
+
+@pytest.mark.parametrize(
+    ("words", "options", "cause"),
+    [
+        (made_up.heterograms(300, 2, made_up.HANZI[:65]), {}, "65 different letters"),
+        (FIVE, {"size": 0}, "size"),
+        (FIVE, {"limit": 0}, "limit"),
+        (FIVE, {"with_words": ["crane"]}, "'crane' is not in the list"),
+        (FIVE, {"with_words": ["planet"]}, "planet"),
+        ([*FIVE, "fuzzy"], {"with_words": ["fuzzy"]}, "repeats a letter"),
+        ([*FIVE, "fight"], {"with_words": ["fjord", "fight"]}, "share the letter f"),
+        (FIVE, {"with_words": FIVE, "size": 2}, "5 words are required"),
+        (FIVE, {"with_words": "waltz", "without": "Z"}, "banned letter z"),
+        (FIVE, {"without": "a1"}, "'1' is not a letter"),
+    ],
+)
+def test_bad_input_names_its_cause(words, options, cause):
+    with pytest.raises(gw.InputError, match=cause):
+        gw.find_disjoint_sets(words, **options)

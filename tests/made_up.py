@@ -1,0 +1,25 @@
+"""Seeded word lists."""
+
+import random
+from string import ascii_lowercase
+
+LATIN = ascii_lowercase
+SPANISH = "ñáé" + LATIN
+CYRILLIC = "".join(map(chr, range(0x430, 0x450)))
+KANA = "".join(map(chr, range(0x3042, 0x3094)))
+HANZI = "".join(map(chr, range(0x4E00, 0x4E00 + 3000)))
+# U+20061 ends in the same 16 bits as "a", and U+0161 in the same 8.
+ASTRAL = "a\U00020061\u0161b" + "".join(map(chr, range(0x20000, 0x20040)))
+ALPHABETS = [LATIN, SPANISH, CYRILLIC, KANA, HANZI, ASTRAL]
+
+
+def words(count, length, letters=LATIN, seed=0):
+    """Words that may repeat letters, and each other."""
+    choices = random.Random(seed).choices
+    return ["".join(choices(letters, k=length)) for _ in range(count)]
+
+
+def heterograms(count, length, letters=LATIN, seed=0):
+    """Words that repeat no letter."""
+    sample = random.Random(seed).sample
+    return ["".join(sample(letters, length)) for _ in range(count)]

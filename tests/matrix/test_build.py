@@ -1,0 +1,106 @@
+import hashlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gpu_words as gw
+from tests import made_up, reference
+
+
+def test_default_lists_give_the_known_matrix(backend, wordle, wordle_answers):
+    matrix = gw.pattern_matrix(wordle, wordle_answers, backend)
+    assert (matrix.shape, matrix.dtype) == ((12972, 2315), np.uint8)
+    assert hashlib.sha256(matrix).hexdigest().startswith("718b305dae9c3017")
+    assert matrix.sum() == 1_104_289_238
+
+
+def test_nyt_lists_give_the_known_matrix(backend):
+    matrix = gw.pattern_matrix(gw.load_words("nyt"), gw.load_words("nyt-answers"), backend)
+    assert hashlib.sha256(matrix).hexdigest().startswith("996b01322359213f")
+
+
+@pytest.mark.parametrize("length", range(2, 16))
+def test_every_length_matches_the_reference(backend, sizes, length):
+    guesses = [*made_up.words(12, length, "abcd"), "a" * length]
+    answers = [*made_up.words(290, length, "abce", seed=1), "a" * length]
+    matrix = gw.pattern_matrix(guesses, answers, backend, threads=2)
+    assert matrix.dtype == (np.uint8 if length <= 5 else np.uint16 if length <= 10 else np.uint32)
+    assert matrix.tolist() == reference.pattern_matrix(guesses, answers)
+
+
+@given(
+    length=st.integers(2, 15),
+    alphabet=st.sampled_from(made_up.ALPHABETS),
+    letters=st.sampled_from([1, 2, 4, 26, 3000]),
+    shape=st.tuples(st.integers(1, 20), st.integers(1, 300)),
+    threads=st.integers(1, 3),
+    seed=st.integers(0, 999),
+)
+def test_any_list_matches_the_reference(
+    backend, sizes, length, alphabet, letters, shape, threads, seed
+):
+    guesses = made_up.words(shape[0], length, alphabet[:letters], seed)
+    answers = made_up.words(shape[1], length, alphabet[:letters], seed + 1)
+    matrix = gw.pattern_matrix(guesses, answers, backend, threads=threads)
+    assert matrix.tolist() == reference.pattern_matrix(guesses, answers)
+
+
+@pytest.mark.parametrize("width", [1, 15, 16, 17, 255, 256, 257, 449, 479, 481, 961, 1025])
+def test_rows_may_start_and_end_at_any_address(backend, width):
+    guesses, answers = made_up.words(33, 3, "abc"), made_up.words(width, 3, "abc", seed=1)
+    assert gw.pattern_matrix(guesses, answers, backend).tolist() == reference.pattern_matrix(
+        guesses, answers
+    )
+
+
+def test_a_wide_letter_in_the_guesses_is_not_cut_to_a_byte(backend):
+    assert gw.pattern_matrix(["\u0161b"], ["ab"], backend).tolist() == [[6]]
+
+
+def test_rows_and_columns_stay_as_given():
+    guesses, answers = ["slate", "CRANE", "slate"], ("cigar", "cigar", "about")
+    expected = reference.pattern_matrix(["slate", "crane", "slate"], answers)
+    assert gw.pattern_matrix(guesses, answers).tolist() == expected
+
+
+def test_an_array_given_as_out_is_filled_and_returned(backend):
+    out = np.zeros((1, 2), np.uint8)
+    assert gw.pattern_matrix(["crane"], ["cigar", "crane"], backend, out) is out
+    assert out.tolist() == [[14, 242]]
+
+
+@pytest.mark.parametrize("backend", [pytest.param("cuda", marks=pytest.mark.cuda)], indirect=True)
+def test_on_device_leaves_the_matrix_on_the_gpu(backend, sizes):
+    guesses, answers = made_up.words(40, 6, "abcde"), made_up.words(333, 6, "abcde", seed=1)
+    matrix = gw.pattern_matrix(guesses, answers, on_device=True)
+    assert not isinstance(matrix, np.ndarray)
+    assert matrix.get().tolist() == reference.pattern_matrix(guesses, answers)
+
+
+def test_a_matrix_larger_than_the_device_streams_through_it(emulator, monkeypatch):
+    monkeypatch.setattr("gpu_words.backends.cuda.matrix.BLOCK_BYTES", 50_000)
+    monkeypatch.setattr(emulator, "memory_bytes", emulator.used_bytes + 400_000)
+    words = made_up.words(900, 5)
+    assert np.array_equal(*(gw.pattern_matrix(words, words, name) for name in ("cuda", "cpu")))
+
+
+@pytest.mark.parametrize(
+    ("guesses", "answers", "options", "cause"),
+    [
+        (["crane", "it's"], ["cigar"], {}, "it's"),
+        (["crane"], ["planet"], {}, "one length"),
+        ([], ["cigar"], {}, "empty"),
+        (gw.WordList(["crane"])[:0], ["cigar"], {}, "no guesses"),
+        ("wordle", ["cigar"], {}, "load_words"),
+        (["crane"], ["cigar"], {"backend": "tpu"}, "auto, cuda, cpu"),
+        (["crane"], ["cigar"], {"threads": 0}, "threads"),
+        (["crane"], ["cigar"], {"out": np.zeros((1, 1), np.int64)}, "uint8"),
+        (["crane"], ["cigar"], {"out": "m.csv"}, "save_matrix"),
+        (["crane"], ["cigar"], {"backend": "cpu", "on_device": True}, "cuda"),
+    ],
+)
+def test_bad_input_names_its_cause(guesses, answers, options, cause):
+    with pytest.raises(gw.InputError, match=cause):
+        gw.pattern_matrix(guesses, answers, **options)

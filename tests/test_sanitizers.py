@@ -1,0 +1,16 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.conftest import ON_DEVICE, ROOT
+from tests.emulator import sanitizer_environment
+
+
+@pytest.mark.skipif(ON_DEVICE, reason="the sanitizers need the emulator")
+def test_the_cuda_tests_pass_under_asan_and_ubsan():
+    command = [sys.executable, "-m", "pytest", "-q", "-x", "-s", "-m", "cuda", "-k", "tiny"]
+    result = subprocess.run(
+        command, cwd=ROOT, env=sanitizer_environment(), capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
