@@ -5,6 +5,7 @@
 //   fits         (blocks, chunks, CHUNK_VALUES, BLOCK_LANES)  bitsets of the masks that one chunk
 //                                                             of the free letters allows
 //   keeps        (slots,)                                     the letters that a mask leaves usable
+//   vowels       (1 + MAX_VOWELLESS,)                         the vowels, then the masks with none
 
 // The 64-slot words [first, stop) that can hold a state's next mask. The buckets of letters that
 // are not free lie in between, and their words come out empty.
@@ -32,21 +33,36 @@ __device__ __forceinline__ u64 fitting(const u64* fits, int chunks, int word, u6
     return slots;
 }
 
+// No more words than this fit into the free letters: each takes a vowel, or is one of the few
+// masks that have none.
+__device__ __forceinline__ int most_words(const u64* vowels, u64 free) {
+    int words = __popcll(free & vowels[0]);
+#pragma unroll
+    for (int i = 1; i <= MAX_VOWELLESS; ++i) words += (vowels[i] & ~free) == 0;
+    return words;
+}
+
 // Appends the children of states[start:stop] to the frontier (out_free, out_parent, out_slot).
 // A warp owns a state, and a lane one word of slots; one atomic reserves room for all 32 words.
 // `size` counts every child, also those past `capacity`, so the host can retry with fewer states.
 extern "C" __global__ void expand(const i64* __restrict__ first_block,
                                   const u64* __restrict__ fits, int chunks,
-                                  const u64* __restrict__ keeps, const u64* __restrict__ states,
+                                  const u64* __restrict__ keeps, const u64* __restrict__ vowels,
+                                  int length, const u64* __restrict__ states,
                                   int start, int stop, int needed, u64* __restrict__ out_free,
                                   int* __restrict__ out_parent, int* __restrict__ out_slot,
                                   u64 capacity, u64* size) {
+    const int missing = needed / length - 1;
     for (i64 state = start + thread_id() / WARP; state < stop; state += thread_count() / WARP) {
         const u64 free = states[state];
         const Span span = words_to_try(first_block, free, needed);
         for (int base = span.first; base < span.stop; base += WARP) {
             const int word = base + lane_id();
             u64 slots = word < span.stop ? fitting(fits, chunks, word, free) : 0;
+            for (u64 rest = slots; rest != 0; rest &= rest - 1) {
+                const int bit = __ffsll((i64)rest) - 1;
+                if (most_words(vowels, free & keeps[64 * word + bit]) < missing) slots ^= 1ull << bit;
+            }
             if (!__any_sync(ALL_LANES, slots != 0)) continue;
 
             const int mine = __popcll(slots), through_mine = warp_prefix_sum(mine);

@@ -16,6 +16,7 @@ BLOCK_LANES = 4  # A block of masks is a bitset of this many uint64.
 BLOCK_SLOTS = 64 * BLOCK_LANES
 CHUNK_BITS = 7  # Letters that one table look-up deals with.
 CHUNK_VALUES = 1 << CHUNK_BITS
+MAX_VOWELLESS = 4
 CLASS_BITS = 5
 CLASSES = 1 << CLASS_BITS
 MIN_CHUNKS = 4  # Alphabets of up to 28 letters share one compiled kernel.
@@ -52,6 +53,10 @@ class MaskIndex(NamedTuple):
     # (blocks, planes, BLOCK_LANES) the binary digits of spellings - 1, a bitset a digit.
     extra_spellings: Array
     planes: int
+    length: int  # Letters in a mask.
+    # (1 + MAX_VOWELLESS,) the vowels, then the masks that have none. Vowels are whichever letters
+    # nearly all masks have one of, so a state needs one for each missing word that is no exception.
+    vowels: Array
 
 
 class Frontier(NamedTuple):

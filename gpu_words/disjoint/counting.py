@@ -17,7 +17,7 @@ from gpu_words.threads import map_parts
 
 TALLY_BYTES = 600 << 20  # For the merged states of all depths together.
 MIN_TABLE_BITS = 12
-PARTS_A_THREAD = 4
+PARTS_A_THREAD = 12
 
 _merge_states = Kernel("tally", "merge_states")
 _rehash = Kernel("tally", "rehash")

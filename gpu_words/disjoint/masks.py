@@ -12,6 +12,7 @@ from gpu_words.backends.layouts import (
     CHUNK_VALUES,
     CLASS_BITS,
     CLASSES,
+    MAX_VOWELLESS,
     MIN_CHUNKS,
     Array,
     MaskIndex,
@@ -26,6 +27,7 @@ MAX_LETTERS = 64
 _mark_letters = Kernel("masks", "mark_letters")
 _merge_anagrams = Kernel("masks", "merge_anagrams")
 _reorder_letters = Kernel("masks", "reorder_letters")
+_find_vowels = Kernel("masks", "find_vowels")
 _fill_index = Kernel("masks", "fill_index")
 
 
@@ -112,7 +114,10 @@ def _index(
         spellings=np.zeros(blocks * BLOCK_SLOTS, np.int32),
         extra_spellings=np.zeros((blocks, planes, BLOCK_LANES), np.uint64),
         planes=planes,
+        length=length,
+        vowels=np.empty(1 + MAX_VOWELLESS, np.uint64),
     )
+    _find_vowels(masks.copy(), len(masks), length, np.empty(MAX_LETTERS, np.int64), index.vowels)
     holders = np.zeros((blocks, chunks * CHUNK_BITS + 1, BLOCK_LANES), np.uint64)
     mask_of_slot = np.zeros(blocks * BLOCK_SLOTS, np.int32)
     next_slot = ends - sizes

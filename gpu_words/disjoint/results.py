@@ -76,7 +76,7 @@ class DisjointSets(Sequence[DisjointSet]):
         """Internal. `groups` is in alphabetical order, and each row holds indices into it."""
         rows.sort(axis=1)
         self._groups = groups
-        self._rows = rows[np.lexsort(rows.T[::-1])] if len(rows) else rows
+        self._rows = rows.take(_row_order(rows, len(groups)), axis=0) if len(rows) else rows
         self.alphabet = alphabet
         self.stats = stats
 
@@ -140,6 +140,17 @@ class DisjointSets(Sequence[DisjointSet]):
 
     def _group_sizes(self) -> Array:
         return np.fromiter(map(len, self._groups), np.int64, len(self._groups))
+
+
+def _row_order(rows: Array, values: int) -> Array:
+    """The order that sorts distinct rows. One packed key sorts several times faster than many."""
+    if values ** rows.shape[1] >= 2**63:
+        return np.lexsort(rows.T[::-1])
+    key = np.zeros(len(rows), np.int64)
+    for column in rows.T:
+        key *= values
+        key += column
+    return key.argsort()
 
 
 def combinations_of(groups: Sequence[Anagrams]) -> int:

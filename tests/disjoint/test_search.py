@@ -30,10 +30,11 @@ def test_built_in_lists_give_the_known_totals(backend, name, masks, sets, spelli
     assert all(len(set("".join(words))) == 25 for words in combinations(found))
 
 
-def test_counting_visits_the_frontiers_that_listing_does(backend):
-    count = gw.count_disjoint_sets(gw.load_words("words-alpha"), backend=backend)
+def test_counting_visits_the_frontiers_that_listing_on_the_cpu_does(backend):
+    words = gw.load_words("words-alpha")
+    count = gw.count_disjoint_sets(words, backend=backend)
     assert (count.sets, count.combinations) == (538, 831)
-    assert count.stats.frontiers == (315, 20051, 130179, 55619, 538)
+    assert count.stats.frontiers == gw.find_disjoint_sets(words, backend="cpu").stats.frontiers
 
 
 def test_wordle_has_the_known_pairs(backend, wordle):
@@ -85,6 +86,17 @@ def test_frontiers_that_outgrow_their_buffers_lose_nothing(
     totals = gw.count_disjoint_sets(words, size, backend=backend, threads=2)
     spellings = sum(math.prod(map(len, groups)) for groups in expected)
     assert (totals.sets, totals.combinations) == (len(expected), spellings)
+
+
+@pytest.mark.parametrize("vowelless", range(7))
+def test_words_without_a_vowel_are_not_lost(backend, vowelless):
+    pairs = made_up.heterograms(90, 2, "bcdfghjklmnpq")
+    words = [pair + "aei"[number % 3] for number, pair in enumerate(pairs)]
+    words += ["bcd", "fgh", "jkl", "mnp", "bfq", "cgm"][:vowelless]
+    for size in (3, 4, 5):
+        assert gw.find_disjoint_sets(words, size, backend=backend) == reference.disjoint_sets(
+            words, size
+        )
 
 
 def test_a_small_device_gets_small_frontiers(emulator, monkeypatch):

@@ -20,7 +20,7 @@ class CudaFrontiers:
             *map(self.upload, (index.first_block, index.fits)),
             np.int32(len(index.chunks)),
         )
-        self._keeps = self.upload(index.keeps)
+        self._keeps = *map(self.upload, (index.keeps, index.vowels)), np.int32(index.length)
         self._weights = (
             *map(self.upload, (index.spellings, index.extra_spellings)),
             np.int32(index.planes),
@@ -44,7 +44,7 @@ class CudaFrontiers:
                 "disjoint",
                 "expand",
                 count * WARP,
-                *(*self._lookup, self._keeps),
+                *(*self._lookup, *self._keeps),
                 *(states, np.int32(start), np.int32(start + count), np.int32(needed)),
                 *(*out, np.uint64(capacity), size),
             )

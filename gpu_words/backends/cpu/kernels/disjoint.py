@@ -11,6 +11,7 @@ from gpu_words.backends.cpu.kernels import Bits, Pointer, Vector, inline, jit
 from gpu_words.backends.cpu.kernels.simd import (
     advance,
     drop_lowest,
+    equal,
     keep_loops_rolled,
     lane_sum,
     load,
@@ -26,6 +27,7 @@ from gpu_words.backends.layouts import (
     CHUNK_BITS,
     CHUNK_VALUES,
     CLASSES,
+    MAX_VOWELLESS,
     Frontier,
     Hits,
     MaskIndex,
@@ -94,14 +96,24 @@ def _find_hits(
 
 @jit
 def _emit(
-    index: MaskIndex, states: Pointer, hits: Hits, end: int, out: Frontier, written: int, room: int
+    index: MaskIndex,
+    states: Pointer,
+    needed: int,
+    hits: Hits,
+    end: int,
+    out: Frontier,
+    written: int,
+    room: int,
 ) -> int:
-    """Write a child for each set bit of `hits`. Returns the new size of `out`, or -1 if it is full.
+    """Write a child for each set bit of `hits`, if it has vowels enough for its missing words.
 
+    Returns the new size of `out`, or -1 if it is full.
     Each pass takes the lowest bit of every word and keeps the words that have more. No branch
     depends on the bits, which are close to random.
     """
     keep_loops_rolled()
+    vowels, vowelless = index.vowels[0], load(index.vowels, 1, MAX_VOWELLESS)
+    missing = needed // index.length - 1
     left = 0
     for first in range(0, end, BLOCK_LANES):
         origin = hits.origins[first]
@@ -116,13 +128,13 @@ def _emit(
         for word in range(count):
             bits, origin = hits.bits[word], hits.origins[word]
             parent, slot = origin >> 32, (origin & 0xFFFFFFFF) + lowest_bit(bits)
-            out.free[written + word] = states[parent] & index.keeps[slot]
-            out.parent[written + word] = parent
-            out.slot[written + word] = slot
+            free = states[parent] & index.keeps[slot]
+            out.free[written], out.parent[written], out.slot[written] = free, parent, slot
+            exceptions = popcount(nonzero_lanes(equal(vowelless & ~free, 0)))
+            written += popcount(free & vowels) + exceptions >= missing
             bits = drop_lowest(bits)
             hits.bits[left], hits.origins[left] = bits, origin
             left += bits != 0
-        written += count
     return written
 
 
@@ -147,7 +159,7 @@ def expand(
     while state < stop:
         batch = min(batch, stop - state)
         end = _find_hits(index, states, state, state + batch, needed, hits)
-        total = _emit(index, states, hits, end, out, written, room)
+        total = _emit(index, states, needed, hits, end, out, written, room)
         if total >= 0:
             state += batch
             # Aim the next batch at half of the room that is left.

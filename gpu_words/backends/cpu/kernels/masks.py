@@ -6,6 +6,7 @@ from gpu_words.backends.cpu.kernels import Bits, Pointer, inline, jit
 from gpu_words.backends.cpu.kernels.hashing import probe
 from gpu_words.backends.cpu.kernels.simd import (
     drop_lowest,
+    keep_loops_rolled,
     load,
     lowest_bit,
     popcount,
@@ -17,6 +18,7 @@ from gpu_words.backends.layouts import (
     CHUNK_BITS,
     CHUNK_VALUES,
     CLASSES,
+    MAX_VOWELLESS,
     MaskIndex,
 )
 
@@ -58,6 +60,7 @@ def merge_anagrams(
     letter_uses   (64,)            out: how many masks hold each bit
     """
     # Whether a word repeats a letter cannot be predicted, so no branch depends on it.
+    keep_loops_rolled()
     usable = 0
     for word in range(count):
         mask = np.uint64(0)
@@ -95,6 +98,39 @@ def reorder_letters(
             old = drop_lowest(old)
         masks[number] = new
         sizes[_shelf(new, class_shift)] += 1
+    return 0
+
+
+@jit
+def find_vowels(masks: Pointer, count: int, length: int, uses: Pointer, vowels: Pointer) -> int:
+    """Greedily add the letter that most remaining masks have, until few masks have no such letter.
+
+    masks   (count,)              used up
+    uses    (64,)                 scratch
+    vowels  (1 + MAX_VOWELLESS,)  out, as in MaskIndex; unused places get a mask that fits nothing
+    """
+    keep_loops_rolled()
+    vowels[0] = 0
+    while count > MAX_VOWELLESS:
+        for letter in range(64):
+            uses[letter] = 0
+        for number in range(count):
+            mask = masks[number]
+            for _ in range(length):
+                uses[lowest_bit(mask)] += 1
+                mask = drop_lowest(mask)
+        best = 0
+        for letter in range(64):
+            if uses[letter] > uses[best]:
+                best = letter
+        vowels[0] |= _ONE << best
+        kept = 0
+        for number in range(count):
+            mask = masks[kept] = masks[number]
+            kept += mask & _ONE << best == 0
+        count = kept
+    for number in range(MAX_VOWELLESS):
+        vowels[1 + number] = masks[number] if number < count else ~np.uint64(0)
     return 0
 
 
