@@ -19,10 +19,15 @@ if TYPE_CHECKING:
     from gpu_words.feedback import parse_pattern as parse_pattern
     from gpu_words.feedback import pattern as pattern
     from gpu_words.info import system_info as system_info
+    from gpu_words.letters import LetterStats as LetterStats
+    from gpu_words.letters import letter_stats as letter_stats
     from gpu_words.matrix.build import pattern_matrix as pattern_matrix
     from gpu_words.matrix.load import SavedMatrix as SavedMatrix
     from gpu_words.matrix.load import load_matrix as load_matrix
     from gpu_words.matrix.save import save_matrix as save_matrix
+    from gpu_words.openers.rank import rank_openers as rank_openers
+    from gpu_words.openers.rows import OpenerRanking as OpenerRanking
+    from gpu_words.openers.rows import OpenerRow as OpenerRow
     from gpu_words.selfcheck import check_backend as check_backend
     from gpu_words.words.builtin import builtin_lists as builtin_lists
     from gpu_words.words.load import load_words as load_words
@@ -35,9 +40,12 @@ _EXPORTS = {
     "errors": ("BackendError", "InputError"),
     "feedback": ("format_pattern", "parse_pattern", "pattern"),
     "info": ("system_info",),
+    "letters": ("LetterStats", "letter_stats"),
     "matrix.build": ("pattern_matrix",),
     "matrix.load": ("SavedMatrix", "load_matrix"),
     "matrix.save": ("save_matrix",),
+    "openers.rank": ("rank_openers",),
+    "openers.rows": ("OpenerRanking", "OpenerRow"),
     "selfcheck": ("check_backend",),
     "words.builtin": ("builtin_lists",),
     "words.load": ("load_words",),

@@ -70,6 +70,12 @@ def whole_files(*paths: Path, size: int = 0) -> Iterator[list[BinaryIO]]:
             ) from error
 
 
+def check_writable(path: Path) -> None:
+    """Raise now what `whole_files` would raise for this path after a long job."""
+    with ExitStack() as stack:
+        _Draft(path, stack)
+
+
 def write_back(file: BinaryIO, written: int) -> None:
     """Call after writing `written` bytes of a large file, to keep the disk close behind.
 

@@ -10,6 +10,9 @@ Array: TypeAlias = NDArray[Any]
 DeviceArray: TypeAlias = Any  # An array where the backend computes: numpy's or CuPy's.
 
 TERM_LANES = 256  # Answers that the CPU takes at a time.
+# When a letter that is not green is yellow: as in the game, if the answer has it in a later place,
+# or if the answer has it at all.
+GAME_RULE, LATER_RULE, ANYWHERE_RULE = range(3)
 STRIP_CHUNKS = 30  # 16-byte chunks of a matrix row that a warp writes at a time.
 
 BLOCK_LANES = 4  # A block of masks is a bitset of this many uint64.
@@ -17,6 +20,8 @@ BLOCK_SLOTS = 64 * BLOCK_LANES
 CHUNK_BITS = 7  # Letters that one table look-up deals with.
 CHUNK_VALUES = 1 << CHUNK_BITS
 MAX_VOWELLESS = 4
+TWINS = 8  # Similar answers that are watched for each answer.
+SHARED_CELLS = 4096  # The largest hash table of groups that a GPU keeps in shared memory.
 CLASS_BITS = 5
 CLASSES = 1 << CLASS_BITS
 MIN_CHUNKS = 4  # Alphabets of up to 28 letters share one compiled kernel.
@@ -77,6 +82,28 @@ class Hits(NamedTuple):
     origins: Array  # state << 32 | the word's first slot
     waiting: Array
     batch: int  # States for whose every block there is room.
+
+
+class Subsets(NamedTuple):
+    """Subsets of the answers, laid end to end."""
+
+    answers: Array  # (members, length) code points.
+    starts: Array  # (subsets + 1,) int64: where each subset starts, then the end. None is empty.
+
+
+class Groups(NamedTuple):
+    """The CPU's scratch for answers in groups, laid end to end."""
+
+    members: Array
+    sizes: Array  # At the place where a group starts, its size.
+
+
+class Twins(NamedTuple):
+    """For each row of a matrix, which pairs of similar answers it fails to tell apart."""
+
+    bits: Array  # (rows, blocks, TWINS, BLOCK_LANES) a bit for each answer's nth twin.
+    blocks: int
+    prefix: Array  # Scratch: the AND of the rows that several sets share.
 
 
 def round_up(number: int, step: int) -> int:

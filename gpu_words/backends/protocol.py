@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from gpu_words.backends.layouts import Array, DeviceArray, Frontier, MaskIndex
+from gpu_words.backends.layouts import Array, DeviceArray, Frontier, MaskIndex, Subsets
+from gpu_words.scores import CostTables, Metric
 
 
 class Frontiers(Protocol):
@@ -32,6 +33,16 @@ class Frontiers(Protocol):
         """For each state of the last frontier, a row of the slots that led to it."""
 
 
+class SetScorer(Protocol):
+    """Scores sets of guesses that are played together, on a matrix that the backend keeps."""
+
+    def costs(self, sets: Array, metric: Metric, limit: int) -> Array:
+        """The cost of each row of guess ids, or `limit` + 1 if it is higher than that.
+
+        Rows that differ only in their last guess are cheaper when they are neighbours.
+        """
+
+
 class Backend(Protocol):
     name: str
     threads: int  # How many host threads should share a job.
@@ -43,3 +54,14 @@ class Backend(Protocol):
         """Yield the pattern matrix in blocks of rows, each valid until the next is asked for."""
 
     def frontiers(self, index: MaskIndex) -> Frontiers: ...
+
+    def total_costs(self, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
+        """(guesses, metrics): the costs of splitting all the subsets at once."""
+
+    def subset_costs(
+        self, guesses: Array, subsets: Subsets, tables: CostTables, metric: Metric
+    ) -> Array:
+        """(guesses, subsets): the cost of splitting each subset."""
+
+    def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
+        """For sets of guesses that split all the subsets at once."""

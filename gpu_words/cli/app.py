@@ -5,12 +5,14 @@ from typing import Annotated
 import typer
 
 from gpu_words import __version__
-from gpu_words.cli import fivewords, info, lists, pattern_matrix
+from gpu_words.cli import fivewords, info, letters, lists, openers, pattern_matrix
 from gpu_words.cli.process import exit_status, guarded, prepare_process
 
 _COMMANDS = (
     pattern_matrix.pattern_matrix,
     fivewords.fivewords,
+    openers.openers,
+    letters.letters,
     lists.lists,
     info.info,
 )

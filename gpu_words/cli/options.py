@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 from enum import Enum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -55,5 +56,26 @@ Answers = Annotated[
         "--answers",
         metavar="LIST",
         help="Words that may be the answer. Either list, given alone, serves as both.",
+    ),
+]
+Plot = Annotated[
+    Path | None,
+    typer.Option("--plot", metavar="FILE", readable=False, help="Also draw a .png or .svg file."),
+]
+Checkpoint = Annotated[
+    Path | None,
+    typer.Option(
+        "--checkpoint",
+        metavar="FILE",
+        readable=False,
+        help="Record finished parts here. The same command resumes from it.",
+    ),
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option(
+        "--cluster",
+        metavar="ADDRESS",
+        help="Run the parts on this Dask scheduler's workers; local starts some.",
     ),
 ]

@@ -94,13 +94,22 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], decimals: 
     print_lines([paint(title, bold=True, fg="cyan"), *lines])
 
 
-def print_records(keys: Sequence[str], records: Sequence[Record], form: Format) -> None:
+def print_records(
+    keys: Sequence[str], records: Sequence[Record], form: Format, decimals: int = 4
+) -> None:
     """Rows that have the same keys in every format."""
     if form is Format.json:
         print_json([{key: record[key] for key in keys} for record in records])
+        return
+    rows = [[record[key] for key in keys] for record in records]
+    if form is Format.csv:
+        print_csv(keys, rows)
     else:
-        show = print_csv if form is Format.csv else print_table
-        show(keys, [[record[key] for key in keys] for record in records])
+        print_table(keys, rows, decimals)
+
+
+def fields(rows: Iterable[Any], keys: Sequence[str]) -> list[Record]:
+    return [{key: getattr(row, key) for key in keys} for row in rows]
 
 
 def print_record(record: Record, form: Format, for_people: Mapping[str, str]) -> None:

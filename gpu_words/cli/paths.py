@@ -1,16 +1,18 @@
 """Keeps a command from writing over what it reads."""
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from gpu_words.files import refuse_inputs
+from gpu_words.errors import InputError
+from gpu_words.files import check_writable, refuse_inputs
 
 _STDIN_DESCRIPTOR = 0
 
 
-def check_outputs(outputs: Iterable[Path | None], lists: Iterable[str | None]) -> None:
-    """Refuse an output that is the file of one of these LISTs, or of a redirected stdin."""
+def check_outputs(outputs: Iterable[Path | None], lists: Iterable[str | Path | None]) -> None:
+    """Before any work, refuse an output that cannot be written or that is one of these LISTs."""
     from gpu_words.words.load import STDIN, source_path
 
     inputs: list[Path | int] = []
@@ -19,4 +21,9 @@ def check_outputs(outputs: Iterable[Path | None], lists: Iterable[str | None]) -
             inputs.append(_STDIN_DESCRIPTOR)
         elif path := source_path(source):
             inputs.append(path)
-    refuse_inputs(filter(None, outputs), inputs)
+    paths = list(filter(None, outputs))
+    refuse_inputs(paths, inputs)
+    if len(set(map(os.path.realpath, paths))) < len(paths):
+        raise InputError(f"two outputs are both {paths[-1]}. Give each a file of its own.")
+    for path in paths:
+        check_writable(path)

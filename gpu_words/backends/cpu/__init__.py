@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from gpu_words.backends.cpu import disjoint, matrix
-from gpu_words.backends.layouts import Array, MaskIndex
-from gpu_words.backends.protocol import Frontiers
+from gpu_words.backends.cpu import disjoint, matrix, score, score_sets
+from gpu_words.backends.layouts import Array, MaskIndex, Subsets
+from gpu_words.backends.protocol import Frontiers, SetScorer
+from gpu_words.scores import CostTables, Metric
 
 
 class CpuBackend:
@@ -21,3 +22,14 @@ class CpuBackend:
 
     def frontiers(self, index: MaskIndex) -> Frontiers:
         return disjoint.CpuFrontiers(index)
+
+    def total_costs(self, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
+        return score.score(guesses, subsets, tables, None, self.threads)
+
+    def subset_costs(
+        self, guesses: Array, subsets: Subsets, tables: CostTables, metric: Metric
+    ) -> Array:
+        return score.score(guesses, subsets, tables, metric, self.threads)
+
+    def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
+        return score_sets.CpuSetScorer(guesses, subsets, tables, self.threads)

@@ -6,7 +6,7 @@ import numpy as np
 
 from gpu_words.backends.cpu.native import Kernel
 from gpu_words.backends.cpu.scratch import borrowed
-from gpu_words.backends.layouts import TERM_LANES, Array, Terms, round_up
+from gpu_words.backends.layouts import GAME_RULE, TERM_LANES, Array, Terms, round_up
 from gpu_words.feedback import pattern_dtype
 from gpu_words.threads import map_parts
 
@@ -39,12 +39,12 @@ def term_bands(guesses: Array, max_terms: int) -> Iterator[tuple[int, Terms]]:
 
 
 def fill_patterns(guesses: Array, answers: Array, out: Array, threads: int) -> None:
-    by_place = _letters_by_place(answers, max(guesses.max(), answers.max()))
+    by_place = letters_by_place(guesses, answers)
     threads = min(threads, -(-out.size // MIN_PART_CELLS))
     rows = -(-len(guesses) // round_up(-(-out.size // PART_CELLS), threads))
 
     def fill(start: int) -> None:
-        _fill_rows(guesses[start : start + rows], by_place, out[start : start + rows])
+        fill_rows(guesses[start : start + rows], by_place, out[start : start + rows])
 
     map_parts(fill, range(0, len(guesses), rows), threads)
 
@@ -59,14 +59,16 @@ def pattern_blocks(guesses: Array, answers: Array, threads: int) -> Iterator[Arr
         yield block
 
 
-def _letters_by_place(answers: Array, highest: int) -> Array:
+def letters_by_place(guesses: Array, answers: Array) -> Array:
+    """The answers as `fill_rows` takes them."""
+    highest = max(guesses.max(), answers.max())
     kind = np.uint8 if highest < 256 else np.uint32  # Bytes compare four times as fast.
     by_place = np.zeros((answers.shape[1], round_up(len(answers), TERM_LANES)), kind)
     by_place[:, : len(answers)] = answers.T
     return by_place
 
 
-def _fill_rows(guesses: Array, by_place: Array, out: Array) -> None:
+def fill_rows(guesses: Array, by_place: Array, out: Array, rule: int = GAME_RULE) -> None:
     columns, answer_pitch = out.shape[1], by_place.shape[1]
     for start, terms in term_bands(guesses, MAX_TERMS):
         pitch = min(answer_pitch, round_up(TERM_BYTES // (terms.count * out.itemsize), TERM_LANES))
@@ -74,5 +76,7 @@ def _fill_rows(guesses: Array, by_place: Array, out: Array) -> None:
             rows = memory.view(out.dtype)
             for column in range(0, columns, pitch):
                 width = min(pitch, columns - column)
-                _build_terms(terms, by_place.ravel()[column:], answer_pitch, width, rows, pitch)
+                _build_terms(
+                    terms, by_place.ravel()[column:], answer_pitch, width, rows, pitch, rule
+                )
                 _sum_terms(terms, rows, pitch, width, out[start:].ravel()[column:], columns)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from gpu_words.backends.cuda import disjoint, matrix
+from gpu_words.backends.cuda import disjoint, matrix, score
 from gpu_words.backends.cuda.gpu import Gpu
-from gpu_words.backends.layouts import Array, DeviceArray, MaskIndex
-from gpu_words.backends.protocol import Frontiers
+from gpu_words.backends.layouts import Array, DeviceArray, MaskIndex, Subsets
+from gpu_words.backends.protocol import Frontiers, SetScorer
+from gpu_words.scores import CostTables, Metric
 
 
 class CudaBackend:
@@ -29,3 +30,14 @@ class CudaBackend:
 
     def frontiers(self, index: MaskIndex) -> Frontiers:
         return disjoint.CudaFrontiers(self.gpu, index)
+
+    def total_costs(self, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
+        return score.score(self.gpu, guesses, subsets, tables, None)
+
+    def subset_costs(
+        self, guesses: Array, subsets: Subsets, tables: CostTables, metric: Metric
+    ) -> Array:
+        return score.score(self.gpu, guesses, subsets, tables, metric)
+
+    def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
+        return score.CudaSetScorer(self.gpu, guesses, subsets, tables)

@@ -3,7 +3,14 @@
 from gpu_words.backends import layouts
 from gpu_words.resources import resource_folder
 
-_CONSTANTS = ("BLOCK_LANES", "CHUNK_BITS", "CHUNK_VALUES", "MAX_VOWELLESS", "STRIP_CHUNKS")
+_CONSTANTS = (
+    "BLOCK_LANES",
+    "CHUNK_BITS",
+    "CHUNK_VALUES",
+    "MAX_VOWELLESS",
+    "SHARED_CELLS",
+    "STRIP_CHUNKS",
+)
 
 OPTIONS = ("--std=c++17", *(f"-D{name}={getattr(layouts, name)}" for name in _CONSTANTS))
 

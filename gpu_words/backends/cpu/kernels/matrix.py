@@ -17,7 +17,7 @@ from gpu_words.backends.cpu.kernels.simd import (
     splat,
     store,
 )
-from gpu_words.backends.layouts import TERM_LANES, Terms
+from gpu_words.backends.layouts import GAME_RULE, LATER_RULE, TERM_LANES, Terms
 
 _BUILD_LANES = 128
 # Neighbours in a sorted list share terms, and a tile of this size finds those in L1.
@@ -54,7 +54,13 @@ def split_terms(guesses: Pointer, count: int, terms: Terms, table: Pointer, tabl
 
 @jit
 def build_terms(
-    terms: Terms, answers: Pointer, answer_pitch: int, width: int, rows: Pointer, pitch: int
+    terms: Terms,
+    answers: Pointer,
+    answer_pitch: int,
+    width: int,
+    rows: Pointer,
+    pitch: int,
+    rule: int,
 ) -> int:
     """Compute each term's row for `width` answers, rounded up to whole vectors.
 
@@ -67,7 +73,7 @@ def build_terms(
             code = splat(0, rows, _BUILD_LANES)
             spare = code
             for place in range(terms.length):
-                if not places >> place & 1:
+                if rule == GAME_RULE and not places >> place & 1:
                     letters = load(answers, place * answer_pitch + column, _BUILD_LANES)
                     spare += convert(equal(letters, letter), rows)
             power = 1
@@ -75,6 +81,11 @@ def build_terms(
                 if places >> place & 1:
                     letters = load(answers, place * answer_pitch + column, _BUILD_LANES)
                     green = convert(equal(letters, letter), rows)
+                    if rule != GAME_RULE:
+                        spare = splat(0, rows, _BUILD_LANES)
+                        for other in range(place * (rule == LATER_RULE), terms.length):
+                            letters = load(answers, other * answer_pitch + column, _BUILD_LANES)
+                            spare += convert(equal(letters, letter), rows)
                     yellow = greater(spare, 0) & (green ^ 1)
                     spare -= yellow
                     code += (green + green + yellow) * power

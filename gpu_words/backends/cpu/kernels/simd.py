@@ -207,6 +207,20 @@ def drop_lowest(_: Any, bits: Any) -> Any:
 
 
 @_instruction
+def prefetch(_: Any, pointer: Any, index: Any) -> Any:
+    """Start to bring `pointer[index]` into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(builder.gep(values[0], [values[1]]), cgutils.voidptr_t)
+        options = [cgutils.int32_t(option) for option in (0, 3, 1)]  # To read, keep, as data.
+        prototype = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+        builder.call(function, [address, *options])
+
+    return types.void(pointer, types.intp), generate
+
+
+@_instruction
 def keep_loops_rolled(_: Any) -> Any:
     """Call first in a kernel whose loops are short. Unrolling those only adds branches."""
     return types.void(), lambda _, builder, __, ___: builder.function.attributes.add("optsize")

@@ -1,0 +1,103 @@
+"""gpuwords letters"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gpu_words.cli import options, output, plots
+from gpu_words.cli.options import Format
+from gpu_words.cli.paths import check_outputs
+from gpu_words.errors import check_integer
+
+if TYPE_CHECKING:
+    from gpu_words.letters import LetterStats
+
+
+class View(str, Enum):
+    frequency = "frequency"
+    positions = "positions"
+    pairs = "pairs"
+    words = "words"
+
+
+Source = Annotated[
+    str, typer.Argument(metavar="LIST", help="A built-in list, a file, or - for stdin.")
+]
+Show = Annotated[View, typer.Option("--show", case_sensitive=False, help="What to count.")]
+Top = Annotated[int | None, typer.Option("--top", metavar="N", help="Show only the first rows.")]
+
+_KEYS = {
+    View.frequency: ("letter", "count", "share"),
+    View.positions: ("letter", "counts"),
+    View.pairs: ("pair", "count"),
+    View.words: ("words", "score"),
+}
+
+
+def letters(
+    source: Source = "scowl70",
+    show: Show = View.frequency,
+    top: Top = None,
+    plot: options.Plot = None,
+    length: options.Length = None,
+    fold_accents: options.FoldAccents = False,
+    form: options.FormatOption = Format.table,
+    backend: options.BackendOption = options.BackendName.auto,
+    threads: options.Threads = None,
+) -> None:
+    """Count a list's letters.
+
+    positions counts them by place, pairs counts the words that hold two letters, and words ranks
+    the words without a repeated letter by their letters' summed share.
+    """
+    from gpu_words.backends import choose_backend
+    from gpu_words.letters import letter_stats
+    from gpu_words.words.load import load_words
+
+    top = None if top is None else check_integer("top", top, 1)
+    choose_backend(backend.value, threads)  # Counting needs no kernel, but bad options are refused.
+    plots.check_plot(plot)
+    check_outputs([plot], [source])
+    words = load_words(source, length, fold_accents=fold_accents)
+    stats = letter_stats(words)
+    rows = getattr(stats, show.value)[:top]
+    if plot:
+        _draw(plot, show, stats, rows, f"{len(words):,} words of {Path(source).name}")
+
+    places = [str(place + 1) for place in range(words.length)]
+    if show is View.positions and form is not Format.json:
+        print_rows = output.print_csv if form is Format.csv else output.print_table
+        print_rows(["letter", *places], [[row.letter, *row.counts] for row in rows])
+    elif form is Format.table and show is View.frequency:
+        shares = [[row.letter, row.count, 100 * row.share] for row in rows]
+        output.print_table(["letter", "count", "share %"], shares, decimals=3)
+    else:
+        output.print_records(_KEYS[show], output.fields(rows, _KEYS[show]), form, decimals=6)
+
+
+def _draw(path: Path, show: View, stats: LetterStats, rows: Sequence[Any], source: str) -> None:
+    if show is View.frequency:
+        bars = {row.letter: row.share for row in plots.first(rows)}
+        plots.draw_bars(path, bars, f"Letters in {source}", "letter", "share of all letters")
+    elif show is View.words:
+        bars = {"/".join(row.words): row.score for row in plots.first(rows)}
+        plots.draw_bars(path, bars, f"Best letters in {source}", "", "summed share of its letters")
+    elif show is View.positions:
+        rows = plots.first(rows)
+        places = [str(place + 1) for place in range(len(rows[0].counts))]
+        names, cells = [row.letter for row in rows], [row.counts for row in rows]
+        title = f"Letters by place in {source}"
+        plots.draw_heat_map(path, cells, names, places, title, "place in the word", "letter")
+    else:
+        shown = {letter for row in rows for letter in row.pair}
+        names = [row.letter for row in stats.frequency if row.letter in shown or not shown]
+        names = list(plots.first(names))
+        counts = {pair: row.count for row in stats.pairs for pair in (row.pair, row.pair[::-1])}
+        cells = [[counts.get(a + b, float("nan") if a == b else 0) for b in names] for a in names]
+        title = f"Words that hold both letters, in {source}"
+        plots.draw_heat_map(path, cells, names, names, title, "letter", "letter")

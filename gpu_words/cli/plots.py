@@ -1,0 +1,132 @@
+"""Draws results. Series differ in line style or hatching as well as in colour."""
+
+import itertools
+import logging
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from gpu_words.cli.process import note
+from gpu_words.errors import InputError
+from gpu_words.extras import import_extra
+from gpu_words.files import whole_files
+
+# Okabe and Ito's palette for colour-blind readers, less its faint yellow.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
+LINES = ("-", "--", ":", "-.")
+HATCHES = ("", "//", "..", "xx", "\\\\", "--", "oo", "++")
+MAX_CURVES = 14
+MAX_BARS = 40
+
+
+def check_plot(path: Path | None) -> None:
+    """Before any work, refuse a plot that could not be drawn."""
+    if path is not None:
+        if path.suffix.lower() not in (".png", ".svg"):
+            raise InputError(f"cannot draw to '{path}'. Give a file name ending in .png or .svg.")
+        logging.getLogger("matplotlib").setLevel(logging.ERROR)
+        import_extra("matplotlib.figure", "plot", "--plot")
+
+
+def ends(rows: Sequence[Any], most: int) -> Sequence[Any]:
+    """As many rows as a plot can show: the first and the last."""
+    if len(rows) <= most:
+        return rows
+    note(f"note: the plot shows the first and the last {most // 2} of {len(rows):,} rows")
+    return [*rows[: most // 2], *rows[-(most // 2) :]]
+
+
+def first(rows: Sequence[Any]) -> Sequence[Any]:
+    if len(rows) > MAX_BARS:
+        note(f"note: the plot shows the first {MAX_BARS} of {len(rows):,} rows")
+    return rows[:MAX_BARS]
+
+
+def draw_answers_left(path: Path, openings: Mapping[str, Sequence[int]], title: str) -> None:
+    """For each opening, given as its group sizes, the share of games that leave at most x answers."""
+    with _axes(
+        path, title, "answers left (log scale)", "games with at most that many left"
+    ) as axes:
+        styles = zip(itertools.cycle(COLOURS), itertools.cycle(LINES))
+        most = max([2, *map(max, openings.values())])
+        for (label, sizes), (colour, line) in zip(openings.items(), styles, strict=False):
+            ordered = sorted(sizes)
+            shares = [games / sum(sizes) for games in itertools.accumulate(ordered)]
+            points = [1, *ordered, most], [0, *shares, 1]
+            axes.step(*points, where="post", label=label, color=colour, linestyle=line)
+        axes.set(xscale="log", xlim=(1, most * 1.05), ylim=(0, 1.02))
+        ticks = [m * 10**power for power in range(7) for m in (1, 2, 5) if m * 10**power <= most]
+        axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+        axes.tick_params(axis="x", which="minor", labelbottom=False)
+        axes.yaxis.set_major_formatter("{x:.0%}")
+        axes.grid(alpha=0.3)
+        if openings:
+            axes.legend(title="opener (left on average)", loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def draw_bars(path: Path, bars: Mapping[str, float], title: str, names: str, values: str) -> None:
+    """Shares from 0 to 1. Long names get bars that lie down."""
+    is_lying = any(len(name) > 2 for name in bars)
+    size = (8, 1.5 + 0.24 * max(len(bars), 8)) if is_lying else (9, 5)
+    with _axes(path, title, *((values, names) if is_lying else (names, values)), size) as axes:
+        (axes.barh if is_lying else axes.bar)(list(bars), list(bars.values()), color=COLOURS[0])
+        scale = axes.xaxis if is_lying else axes.yaxis
+        scale.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+        scale.grid(alpha=0.3)
+        axes.margins(**{"y" if is_lying else "x": 0.01})
+        if is_lying:
+            axes.invert_yaxis()
+
+
+def draw_heat_map(
+    path: Path, cells: Any, rows: Sequence[str], columns: Sequence[str], title: str, x: str, y: str
+) -> None:
+    size = (max(6, 2.5 + 0.3 * len(columns)), max(3.5, 1.5 + 0.28 * len(rows)))
+    with _axes(path, title, x, y, size) as axes:
+        image = axes.imshow(cells, cmap="cividis", aspect="auto", vmin=0)
+        axes.set_xticks(range(len(columns)), columns)
+        axes.set_yticks(range(len(rows)), rows)
+        axes.figure.colorbar(image, label="words")
+
+
+def draw_distributions(path: Path, games: Mapping[str, Mapping[int, int]], title: str) -> None:
+    """For each strategy, how many games took each number of guesses."""
+    turns = range(1, max(max(counts) for counts in games.values()) + 1)
+    width = 0.84 / len(games)
+    with _axes(path, title, "guesses", "games", (10, 5)) as axes:
+        styles = zip(games.items(), itertools.cycle(COLOURS), itertools.cycle(HATCHES))
+        for number, ((label, counts), colour, hatch) in enumerate(styles):
+            places = [turn - 0.42 + width * (number + 0.5) for turn in turns]
+            heights = [counts.get(turn, 0) for turn in turns]
+            bars = axes.bar(
+                places, heights, width, label=label, color=colour, hatch=hatch, ec="white"
+            )
+            if len(games) * len(turns) <= 90:  # The rare long games matter, and their bars vanish.
+                labels = [f"{height:,}" if height else "" for height in heights]
+                axes.bar_label(bars, labels, fontsize=7, padding=2, rotation=90 * (len(games) > 3))
+        axes.set_xticks(turns[:: 1 + len(turns) // 30])
+        axes.margins(x=0.01, y=0.1)
+        axes.yaxis.get_major_locator().set_params(integer=True)
+        axes.yaxis.grid(alpha=0.3)
+        axes.legend(title="strategy (mean)")
+
+
+@contextmanager
+def _axes(
+    path: Path, title: str, x: str, y: str, size: tuple[float, float] = (9, 5)
+) -> Iterator[Any]:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=size, dpi=120, layout="constrained")
+    axes = figure.subplots()
+    axes.set(xlabel=x, ylabel=y, axisbelow=True)
+    axes.set_title(title, parse_math=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    yield axes
+    with warnings.catch_warnings(record=True) as caught, whole_files(path) as (file,):
+        warnings.simplefilter("always")
+        figure.savefig(file, format=path.suffix[1:].lower())
+    if any("missing from" in str(warning.message) for warning in caught):
+        note("note: the plot's font lacks some letters. Set font.family in a matplotlibrc file.")

@@ -1,0 +1,1 @@
+"""Long jobs: independent parts, which threads, checkpoints and clusters all run alike."""

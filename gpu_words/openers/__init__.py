@@ -1,0 +1,1 @@
+"""Ranks openers: single guesses, and pairs and triples that are played blind."""

@@ -1,0 +1,109 @@
+"""Checks a request for a ranking, and ranks single guesses."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from gpu_words.backends import choose_backend
+from gpu_words.backends.cpu.score import word_distances
+from gpu_words.backends.layouts import Array
+from gpu_words.backends.protocol import Backend
+from gpu_words.errors import InputError, check_choice, check_integer
+from gpu_words.files import StrPath
+from gpu_words.game import Game, word_sequence
+from gpu_words.openers.letter_costs import LetterCosts
+from gpu_words.openers.rows import OpenerRanking, Selection
+from gpu_words.partition import split_by
+from gpu_words.progress import track
+from gpu_words.scores import Metric
+from gpu_words.threads import available_threads
+
+SORTS = (*Metric.__members__, "letters", "word-distances")
+STEP_CELLS = 1 << 29  # Scored between two reports of progress.
+
+
+def rank_openers(
+    guesses: Sequence[str],
+    answers: Sequence[str],
+    sort: str = "expected",
+    *,
+    size: int = 1,
+    after: Iterable[str] = (),
+    top: int | None = None,
+    bottom: int | None = None,
+    words: Iterable[str] = (),
+    backend: str = "auto",
+    threads: int | None = None,
+    checkpoint: StrPath | None = None,
+    cluster: Any = None,
+) -> OpenerRanking:
+    """Rank openings by how they split the answers, exactly. Ties rank alphabetically.
+
+    An opening is `size` guesses, played blind along with the words `after`. Size 3 covers the
+    triples in which no letter repeats. The rows are the `top` best, the `bottom` worst and those
+    of `words`; with none of the three, all.
+    """
+    check_choice("sort", sort, SORTS)
+    size = check_integer("size", size, 1, 3)
+    game = Game(guesses, answers)
+    played = tuple(sorted({game.guess_id(word) for word in word_sequence(after)}))
+    if sort == "word-distances" and (size > 1 or played):
+        raise InputError(
+            "word-distances scores one guess alone, so it has no meaning with --size or --after. "
+            "Try --sort expected."
+        )
+    ids = [game.guess_id(word) for word in word_sequence(words)]
+    if len(ids) % size:
+        raise InputError(
+            f"'{game.guesses[ids[-1]]}' is left over: with --size {size}, give the words in "
+            f"{'twos' if size == 2 else 'threes'}."
+        )
+    selection = Selection(
+        top=0 if top is None else check_integer("top", top, 1),
+        bottom=0 if bottom is None else check_integer("bottom", bottom, 1),
+        sets=np.array(ids, np.int32).reshape(-1, size),
+    )
+    if size > 1:
+        from gpu_words.openers.rank_sets import rank_sets
+
+        return rank_sets(game, sort, played, selection, backend, threads, checkpoint, cluster)
+    if checkpoint is not None or cluster is not None:
+        raise InputError("single guesses are no long job. Drop --checkpoint and --cluster.")
+    engine = choose_backend(backend, threads)
+    return _rank_singles(game, sort, np.array(played, np.int64), selection, engine, threads)
+
+
+def _rank_singles(
+    game: Game, sort: str, after: Array, selection: Selection, backend: Backend, threads: int | None
+) -> OpenerRanking:
+    subsets = split_by(game.guess_letters[after], game.answer_letters)
+    step = max(1, STEP_CELLS // len(game.answers))
+    blocks, distances = [], []
+    with track("ranking") as task:
+        for start in range(0, len(game.guesses), step):
+            letters = game.guess_letters[start : start + step]
+            blocks.append(backend.total_costs(letters, subsets, game.tables))
+            if sort == "word-distances":
+                cores = threads or available_threads()
+                distances.append(word_distances(letters, game.answer_letters, cores))
+            task.advance(len(letters) / len(game.guesses))
+    costs, scores = np.concatenate(blocks), None
+    if sort == "word-distances":
+        key = scores = np.concatenate(distances)
+    elif sort == "letters":
+        letter_costs, singles = LetterCosts(game, after), np.arange(len(costs))[:, None]
+        key, scores = letter_costs.costs(singles), letter_costs.scores(singles)
+    else:
+        key = costs[:, Metric[sort]]
+
+    order = np.argsort(key, kind="stable")
+    places = np.arange(len(order))
+    if not selection.is_everything:
+        is_end = (places < selection.top) | (
+            places >= len(order) - min(selection.bottom, len(order))
+        )
+        places = places[is_end | np.isin(order, selection.sets)]
+    ids = order[places]
+    scores = None if scores is None else scores[ids]
+    return OpenerRanking(game, after, places + 1, ids[:, None], costs[ids], scores)

@@ -1,0 +1,103 @@
+"""The rows of a ranking."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, overload
+
+import numpy as np
+
+from gpu_words.backends.layouts import Array
+from gpu_words.game import Game
+from gpu_words.partition import split_by
+from gpu_words.scores import Metric
+
+_BATCH = 1 << 12
+
+
+class Selection(NamedTuple):
+    """The rows that were asked for."""
+
+    top: int
+    bottom: int
+    sets: Array  # (sets, words) guess ids.
+
+    @property
+    def is_everything(self) -> bool:
+        return not (self.top or self.bottom or len(self.sets))
+
+
+@dataclass(frozen=True, slots=True)
+class OpenerRow:
+    """How an opening splits the N answers into groups of sizes n."""
+
+    rank: int
+    word: str  # For a pair or a triple, its words in alphabetical order, joined by a space.
+    is_answer: bool  # Whether any of the words is an answer.
+    total: int  # Σ n²
+    expected: float  # Σ n² / N: answers left on average.
+    entropy: float  # Bits.
+    worst: int
+    groups: int
+    score: float | None  # Only for the sorts letters and word-distances.
+
+
+class OpenerRanking(Sequence[OpenerRow]):
+    """Rows, best first."""
+
+    def __init__(
+        self, game: Game, after: Array, ranks: Array, ids: Array, costs: Array, scores: Array | None
+    ) -> None:
+        """Internal. `ids` is (rows, words) and `costs` is (rows, metrics)."""
+        self._game, self._after = game, after
+        self._ranks, self._ids, self._costs, self._scores = ranks, ids, costs, scores
+        self._is_answer = np.zeros(len(game.guesses), np.bool_)
+        self._is_answer[game.guess_of_answer] = True
+
+    def group_sizes(self, row: OpenerRow) -> list[int]:
+        """The sizes of the groups that this row's opening leaves, largest first."""
+        ids = [*self._after, *map(self._game.guess_id, row.word.split())]
+        groups = split_by(self._game.guess_letters[ids], self._game.answer_letters)
+        return sorted(np.diff(groups.starts).tolist(), reverse=True)
+
+    def __len__(self) -> int:
+        return len(self._ranks)
+
+    @overload
+    def __getitem__(self, index: int) -> OpenerRow: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[OpenerRow]: ...
+    def __getitem__(self, index: int | slice) -> OpenerRow | list[OpenerRow]:
+        if isinstance(index, slice):
+            return list(self._rows(index))
+        place = range(len(self))[index]
+        return next(self._rows(slice(place, place + 1)))
+
+    def __iter__(self) -> Iterator[OpenerRow]:
+        for start in range(0, len(self), _BATCH):
+            yield from self._rows(slice(start, start + _BATCH))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, OpenerRanking | list | tuple):
+            return NotImplemented
+        return list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<OpenerRanking: {len(self):,} rows: {', '.join(r.word for r in self[:3])}, ...>"
+
+    def _rows(self, part: slice) -> Iterator[OpenerRow]:
+        answers, words = len(self._game.answers), self._game.guesses._words
+        ids, costs = self._ids[part], self._costs[part].T
+        totals = costs[Metric.expected] + answers
+        columns = [map(words.__getitem__, column) for column in ids.T.tolist()]
+        return map(
+            OpenerRow,
+            self._ranks[part].tolist(),
+            map(" ".join, zip(*columns, strict=True)),
+            self._is_answer[ids].any(axis=1).tolist(),
+            totals.tolist(),
+            (totals / answers).tolist(),
+            self._game.tables.entropy(costs[Metric.entropy], answers).tolist(),
+            (costs[Metric.worst] + 1).tolist(),
+            (answers - costs[Metric.groups]).tolist(),
+            [None] * len(ids) if self._scores is None else self._scores[part].tolist(),
+        )

@@ -1,0 +1,25 @@
+"""Splits answers into groups by the patterns that guesses give them."""
+
+import numpy as np
+
+from gpu_words.backends.cpu.matrix import fill_patterns
+from gpu_words.backends.layouts import Array, Subsets
+from gpu_words.feedback import pattern_dtype
+
+
+def few_patterns(guesses: Array, answers: Array) -> Array:
+    """A matrix too small to be worth a backend or a thread."""
+    out = np.empty((len(guesses), len(answers)), pattern_dtype(answers.shape[1]))
+    if out.size:
+        fill_patterns(guesses, answers, out, threads=1)
+    return out
+
+
+def split_by(guesses: Array, answers: Array) -> Subsets:
+    """The groups that the guesses leave when all are played, whatever the feedback."""
+    if not len(guesses):
+        return Subsets(answers, np.array([0, len(answers)], np.int64))
+    patterns = few_patterns(guesses, answers)
+    order = np.lexsort(patterns)
+    changes = np.flatnonzero(np.diff(patterns[:, order]).any(axis=0)) + 1
+    return Subsets(answers[order], np.concatenate([[0], changes, [len(answers)]]))
