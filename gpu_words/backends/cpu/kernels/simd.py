@@ -131,6 +131,8 @@ def _comparison(sign: str) -> Callable[..., Any]:
 
 equal = _comparison("==")
 greater = _comparison(">")
+# All ones, and not 1, where the lanes are equal. It is what the processor gives.
+equal_mask = _lanewise(lambda b, x, y: b.sext(b.icmp_unsigned("==", x, y), x.type))
 maximum = _lanewise(lambda b, x, y: _call_llvm(b, "umax", x.type, x, y))
 
 
@@ -169,14 +171,31 @@ def nonzero_lanes(_: Any, vector: Any) -> Any:
 
 
 @_instruction
-def lane_sum(_: Any, vector: Any) -> Any:
-    """The sum of the lanes, which wraps at the lanes' own width."""
+def from_bits(_: Any, bits: Any, like: Any) -> Any:
+    """64 lanes of the type that `like` points to: all ones where the bit is set, else zero."""
+    vector = VectorType(like.dtype, 64)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        total = _call_llvm(builder, "vector.reduce.add", vector.llvm.element, values[0])
-        return context.cast(builder, total, vector.dtype, types.int64)
+        flags = builder.bitcast(values[0], ir.VectorType(ir.IntType(1), 64))
+        return builder.sext(flags, vector.llvm)
 
-    return types.int64(vector), generate
+    return vector(types.uint64, like), generate
+
+
+def _reduction(operation: str) -> Callable[..., Any]:
+    def typer(_: Any, vector: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            name = f"vector.reduce.{operation}"
+            result = _call_llvm(builder, name, vector.llvm.element, values[0])
+            return context.cast(builder, result, vector.dtype, types.int64)
+
+        return types.int64(vector), generate
+
+    return _instruction(typer)
+
+
+lane_sum = _reduction("add")  # It wraps at the lanes' own width.
+lane_max = _reduction("umax")
 
 
 @_instruction

@@ -1,0 +1,6 @@
+"""The search for the least total of guesses.
+
+The cost of n candidates is n plus the costs of the groups that a guess leaves, the all-green one
+aside. A function that takes a `bound` returns the cost if it is lower than that, and otherwise some
+number from the bound up to the cost.
+"""
