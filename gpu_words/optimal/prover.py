@@ -40,7 +40,7 @@ class Prover:
         self.game, self._backend, self._threads = game, backend, threads
         self._board = build_board(game, hard, breadth, backend)
         answers = len(game.answers)
-        self.root = Node(np.arange(answers, dtype=np.int32), answers, min(max_guesses, answers + 1), 0)
+        self.root = Node(np.arange(answers, dtype=np.int32), answers, min(max_guesses, answers + 1), 0, -1)
         share = min(cache_bytes // threads, _CACHE_BYTES_A_CELL * self._board.by_answer.size)
         self._idle: queue.LifoQueue[Searcher] = queue.LifoQueue()
         for _ in range(threads):
@@ -57,7 +57,7 @@ class Prover:
             if patterns[start] != self.game.all_green:
                 size, first = stop - start, int(members[start])
                 shown = _shown_by(self._board, guess, first) if self._board.clues and size > 2 else 0
-                child = Node(members[start:stop], size, min(node.left - 1, size), shown)
+                child = Node(members[start:stop], size, min(node.left - 1, size), shown, guess)
                 children[int(patterns[start])] = child
         return children
 

@@ -54,8 +54,17 @@ def build_board(game: Game, hard: bool, breadth: int, backend: Backend) -> Board
         holders=holders,
         clue_rows=clue_rows,
         clues=clue_rows.shape[1],
+        families=_families(game.answer_letters),
+        length=game.length,
         breadth=min(breadth, pitch),
     )
+
+
+def _families(letters: Array) -> Array:
+    length = letters.shape[1]
+    blanked = np.repeat(letters, length, axis=0).reshape(-1, length, length)
+    blanked[:, np.arange(length), np.arange(length)] = ord("_")
+    return np.unique(blanked.view(f"<U{length}").ravel(), return_inverse=True)[1].astype(np.int32)
 
 
 def new_cache(size: int) -> Cache:
@@ -71,6 +80,7 @@ def new_stack(board: Board, depths: int) -> Stack:
     return Stack(
         state=np.zeros(8, np.int64),
         seen=np.zeros(patterns, np.int64),
+        family_sizes=np.zeros(board.families.size, np.int64),
         cells=np.zeros(patterns, np.int32),
         scores=aligned_empty(depths * board.pitch, dtype),
         moves=np.empty((depths, board.pitch), np.int64),
@@ -84,7 +94,7 @@ class Searcher:
 
     def __init__(self, board: Board, max_guesses: int, cache_bytes: int) -> None:
         self._board, self._cache = board, new_cache(cache_bytes)
-        self._stack = new_stack(board, min(max_guesses, board.answers) + 1)
+        self._stack = new_stack(board, 2 * min(max_guesses, board.answers) + 1)
 
     def cost(self, node: Node, bound: int, groups: Array | None = None, flags: int = 0) -> int:
         """The node's cost if it is under `bound`, else a lower bound that is not.

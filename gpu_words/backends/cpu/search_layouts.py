@@ -29,6 +29,9 @@ class Board(NamedTuple):
     holders: Array
     clue_rows: Array
     clues: int  # Clues an answer has; 0 in normal mode.
+    # (answers, length) for each place, an id shared by the answers that differ only there.
+    families: Array
+    length: int
     breadth: int  # Guesses to try at a node; 0 for all.
 
 
@@ -39,6 +42,7 @@ class Node(NamedTuple):
     size: int
     left: int  # Guesses left.
     shown: int  # The clues of members[0] that each guess must use; 0 in normal mode.
+    guess: int  # The guess that showed them; -1 before the first.
 
 
 class Cache(NamedTuple):
@@ -52,10 +56,11 @@ class Cache(NamedTuple):
 
 
 class Stack(NamedTuple):
-    """One thread's scratch. Each array but the first three has a row for each depth."""
+    """One thread's scratch. Each array but the first four has a row for each depth."""
 
     state: Array
     seen: Array  # (patterns,) for join_group.
+    family_sizes: Array  # (answers × length,) for join_group.
     cells: Array  # (patterns,) zeros between uses.
     scores: Array  # (depths, pitch)
     moves: Array  # (depths, pitch)

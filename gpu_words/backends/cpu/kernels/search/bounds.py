@@ -5,7 +5,7 @@ k groups that a guess leaves, that gives the guess at least 3n - k, less 1 if it
 A guess's *score* is k, plus 1 if it is a candidate: it costs at least 3n - score.
 """
 
-from gpu_words.backends.cpu.kernels import inline, jit
+from gpu_words.backends.cpu.kernels import Pointer, inline, jit
 from gpu_words.backends.cpu.kernels.score import join_group
 from gpu_words.backends.cpu.kernels.search.cache import recall
 from gpu_words.backends.cpu.kernels.simd import advance, keep_loops_rolled
@@ -48,3 +48,26 @@ def quick_bound(board: Board, cache: Cache, stack: Stack, node: Node) -> int:
         if merged == 1 and node.left >= 3:  # It leaves one pair, which takes two more guesses.
             return 2 * least + 1
     return max(2 * least, recall(cache, node))
+
+
+@jit
+def largest_family(board: Board, stack: Stack, node: Node, members: Pointer) -> int:
+    """List the most candidates that differ in one place only, as in -ight. Returns their number.
+
+    They are the hardest to tell apart. A strategy for all the candidates is one for these too, so
+    if these cannot be found in the guesses left, the whole position is impossible.
+    """
+    keep_loops_rolled()
+    most = family = where = 0
+    for member in range(node.size):
+        for place in range(board.length):
+            own = board.families[node.members[member] * board.length + place]
+            earlier = join_group(stack.family_sizes, own, stack.state[EPOCH])
+            if earlier > most:
+                most, family, where = earlier, own, place
+    stack.state[EPOCH] += node.size
+    count = 0
+    for member in range(node.size if most else 0):
+        members[count] = node.members[member]
+        count += board.families[node.members[member] * board.length + where] == family
+    return count

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpu_words.backends.cpu.kernels import Pointer, inline, jit
-from gpu_words.backends.cpu.kernels.search.bounds import quick_bound
+from gpu_words.backends.cpu.kernels.search.bounds import largest_family, quick_bound
 from gpu_words.backends.cpu.kernels.search.cache import remember
 from gpu_words.backends.cpu.kernels.search.legality import shown_by
 from gpu_words.backends.cpu.kernels.search.order import (
@@ -55,10 +55,10 @@ def _split(board: Board, stack: Stack, node: Node, guess: int, members: Pointer,
 
 
 @inline
-def _child(node: Node, members: Pointer, group: Pointer) -> Node:
+def _child(node: Node, guess: int, members: Pointer, group: Pointer) -> Node:
     size = np.int64(group[_SIZE])
     left = min(node.left - 1, size)  # No candidates need more guesses than their number.
-    return Node(advance(members, group[_START]), size, left, np.int64(group[_SHOWN]))
+    return Node(advance(members, group[_START]), size, left, np.int64(group[_SHOWN]), guess)
 
 
 @jit
@@ -74,7 +74,7 @@ def _open_groups(
     for number in range(_split(board, stack, node, guess, members, groups)):
         group = advance(groups, 4 * number)
         group[_SHOWN] = shown_by(board, guess, members[group[_START]])
-        known = quick_bound(board, cache, stack, _child(node, members, group))
+        known = quick_bound(board, cache, stack, _child(node, guess, members, group))
         total += known // 2 - (2 * group[_SIZE] - 1)
         if total >= bound:
             return total, 0
@@ -108,6 +108,14 @@ def solve(
     members = advance(stack.members, depth * board.answers)
     groups = advance(stack.groups, depth * board.answers * 4)
 
+    if node.guess >= 0 and size > node.left + 1 and node.left > 2 and not board.breadth:
+        count = largest_family(board, stack, node, members)
+        if node.left < count < size:
+            family = Node(members, count, node.left, shown_by(board, node.guess, members[0]), node.guess)
+            cost = solve(board, cache, stack, family, np.int64(IMPOSSIBLE), depth + 1, flags & 0)
+            if cost == IMPOSSIBLE or cost == STOPPED:
+                return cost
+
     # Once no candidate can cost 2n - 1, any guess that tells all apart is best.
     enough = size if least == 2 * size and not flags else IMPOSSIBLE
     stack.state[SCANS] += 1
@@ -140,7 +148,7 @@ def solve(
                 for number in range(count_open):
                     group = advance(groups, 4 * number)
                     total -= group[_LEAST]
-                    child = _child(node, members, group)
+                    child = _child(node, guess, members, group)
                     cost = solve(board, cache, stack, child, bound - total, depth + 1, flags & 0)
                     if cost == STOPPED:
                         return STOPPED
