@@ -1,19 +1,30 @@
 """Runs a job's parts."""
 
-import threading
+import logging
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import Any
 
-from gpu_words.backends import choose_backend
+from gpu_words.backends import BACKEND_NAMES, MAX_THREADS, choose_backend
+from gpu_words.backends.protocol import Backend
+from gpu_words.errors import check_choice, check_integer
 from gpu_words.files import StrPath
+from gpu_words.jobs.checkpoint import Checkpoint
+from gpu_words.jobs.finished import Finished, run_part
 from gpu_words.jobs.job import Entry, Job, Leaders, Outcome, Worker
+from gpu_words.jobs.ledger import Ledger
 from gpu_words.progress import track
-from gpu_words.threads import map_parts
+from gpu_words.threads import map_parts, stop_if_cancelled
+
+_log = logging.getLogger("gpu_words")
 
 
 class Run:
-    """One run of a job. After Ctrl-C, `leaders` holds what the finished parts found."""
+    """One run of a job. After Ctrl-C, `leaders` holds what the finished parts found.
+
+    `cluster` is a Dask scheduler's address, "local", or a `distributed.Client`.
+    """
 
     def __init__(
         self,
@@ -23,8 +34,17 @@ class Run:
         checkpoint: StrPath | None = None,
         cluster: Any = None,
     ) -> None:
-        self._job, self._backend = job, choose_backend(backend, threads)
+        check_choice("backend", backend, BACKEND_NAMES)
+        if threads is not None:
+            threads = check_integer("threads", threads, 1, MAX_THREADS)
+        self._job, self._backend_name, self._threads = job, backend, threads
+        self._path, self._cluster = checkpoint, cluster
         self.leaders = Leaders(job.keep)
+
+    @cached_property
+    def _backend(self) -> Backend:
+        """Chosen late, as a cluster's client need not have what its workers have."""
+        return choose_backend(self._backend_name, self._threads)
 
     @cached_property
     def worker(self) -> Worker:
@@ -32,18 +52,45 @@ class Run:
         return self._job.open(self._backend)
 
     def finish(self, label: str, describe_best: Callable[[Entry], str] | None = None) -> Outcome:
-        lock, parts = threading.Lock(), self._job.parts()
-        with track(label) as task:
-            worker = self.worker
+        parts = [int(part) for part in self._job.parts()]
 
-            def run(part: int) -> None:
-                outcome = worker.run(part, self.leaders.bound)
-                with lock:
-                    self.leaders.add(outcome)
-                    if describe_best and len(outcome.entries):
-                        cost, best = self.leaders.outcome().entries[0].tolist()
-                        task.label = f"{label}, best so far {describe_best((cost, best))}"
-                task.advance(1 / len(parts))
+        def show(finished: Finished) -> None:
+            task.advance(1 / len(parts))
+            if describe_best and self._job.keep and len(finished.outcome.entries):
+                cost, best = self.leaders.outcome().entries[0].tolist()
+                task.label = f"{label}, best so far {describe_best((cost, best))}"
 
-            map_parts(run, parts, self._backend.threads)
+        with ExitStack() as stack:
+            checkpoint = None
+            if self._path is not None:
+                checkpoint = stack.enter_context(closing(Checkpoint(self._path, self._job, parts)))
+            task = stack.enter_context(track(label))
+            ledger = Ledger(parts, self.leaders, checkpoint, show)
+            if ledger.done:
+                _log.info("resuming from %s: %s already done", self._path, ledger.progress())
+            try:
+                if not ledger.is_complete:
+                    self._compute(ledger)
+            except BaseException:
+                stack.close()  # The progress bar goes first.
+                if checkpoint:
+                    _log.info(
+                        "%s holds %s; the same command resumes", self._path, ledger.progress()
+                    )
+                raise
         return self.leaders.outcome()
+
+    def _compute(self, ledger: Ledger) -> None:
+        if self._cluster is not None:
+            from gpu_words.jobs.cluster import run_on_cluster
+
+            run_on_cluster(self._cluster, self._job, self._backend_name, self._threads, ledger)
+            return
+        worker, threads = self.worker, self._backend.threads
+
+        def work(_: int) -> None:
+            while order := ledger.take():
+                ledger.record(run_part(worker, *order))
+                stop_if_cancelled()
+
+        map_parts(work, range(threads), threads)
