@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from gpu_words.words.literals import is_literal, read_literal
 from gpu_words.words.plain import read_plain
 from gpu_words.words.tables import find_table, read_table
-from gpu_words.words.text import blocks, without_comments
+from gpu_words.words.text import blocks, lines_of, without_comments
 
 _SAMPLE_SIZE = 1 << 14
 _HUNSPELL_ENTRY = r"(?m)^\S+(?:/\w|[ \t]+[a-z]{2}:\S)"
+_MATRIX_TOP = r"guess,.*\n(?=\w+(?:,[BYG]{2,})+$)"
+_WORD_COLON_COUNT = r"(?m)^[^:\s]+:\d[\d.,]*[ ]*$"
 
 
 def read_entries(text: str, suffix: str, label: str, remarks: list[str]) -> Iterator[list[str]]:
@@ -17,6 +19,8 @@ def read_entries(text: str, suffix: str, label: str, remarks: list[str]) -> Iter
 
     Each choice between two readings is added to `remarks`, by the time the batches end.
     """
+    if header := re.match(_MATRIX_TOP, text, re.MULTILINE):
+        return _read_matrix(text[header.end() :], remarks)
     if "```" in text:  # Pasted with its Markdown fence.
         text = re.sub(r"(?m)^```\w*[ ]*$", "", text)
     if is_literal(text):
@@ -35,6 +39,8 @@ def read_entries(text: str, suffix: str, label: str, remarks: list[str]) -> Iter
     if declared := re.match(r'\s*"?sep=([^\w"\n])"?.*\n', text):  # Excel's hint
         delimiter, text = declared[1], text[declared.end() :]
     sample = _sample(text)
+    if not delimiter and 2 * len(re.findall(_WORD_COLON_COUNT, sample)) > sample.count("\n"):
+        delimiter = ":"
     if table := find_table(sample, delimiter):
         return read_table(text, table, remarks)
     return read_plain(text, sample, suffix in (".csv", ".tsv"), remarks)
@@ -55,3 +61,9 @@ def _read_hunspell(text: str, remarks: list[str]) -> Iterator[list[str]]:
     for block in blocks(text):
         stems = re.sub(r"(?m)(?:/|\t| [a-z]{2}:).*", "", block)
         yield list(map(str.strip, stems.split("\n")))
+
+
+def _read_matrix(rows: str, remarks: list[str]) -> Iterator[list[str]]:
+    """The CSV that pattern-matrix writes, whose patterns look like words."""
+    remarks.append("read column 'guess' of a pattern matrix")
+    yield [line.partition(",")[0].strip() for line in lines_of(rows)]

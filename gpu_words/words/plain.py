@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gpu_words.words.names import PLAIN_NAMES, WORD_NAMES, name_parts
+from gpu_words.words.names import PLAIN_NAMES, WORD_NAMES, is_column_name, name_parts
 from gpu_words.words.text import blocks, have_one_length, lines_of, quoted, unquote
 
 _PUNCTUATION = ",;\t|，；、"
@@ -72,12 +72,18 @@ def _lines_above_words(lines: list[str], is_csv: bool, remarks: list[str]) -> in
     for place, line in enumerate(lines[:_MAX_TITLE_LINES]):
         cells = [cell for cell in _split(line, _PUNCTUATION) if cell]
         name = cells[0] if len(cells) == 1 else line
+        rest = [cell for cell in _split("\n".join(lines[place + 1 :]), "\n") if cell]
         if name.lower() in WORD_NAMES:
-            rest = [cell for cell in _split("\n".join(lines[place + 1 :]), "\n") if cell]
             if is_csv or _stands_apart(name, rest):
                 remarks.append(f"took {quoted(name)} at the top as a header")
                 return place + 1
             if name.lower() in PLAIN_NAMES:
+                remarks.append(f"took {quoted(name)} at the top as a word (# makes it a comment)")
+        elif name.isalpha() and not name.islower() and _has_own_case(name, rest):
+            if is_column_name(name):
+                remarks.append(f"took {quoted(name)} at the top as a header")
+                return place + 1
+            if is_csv:
                 remarks.append(f"took {quoted(name)} at the top as a word (# makes it a comment)")
         if name.isalpha():
             break
@@ -95,9 +101,12 @@ def _stands_apart(name: str, rest: list[str]) -> bool:
         return False
     if {len(word) for word in words} == {len(words[0])} != {len(name)}:
         return True
-    if all(_case(word) != _case(name) for word in words):
-        return True
-    return name.lower() in PLAIN_NAMES and name in words
+    return _has_own_case(name, words) or (name.lower() in PLAIN_NAMES and name in words)
+
+
+def _has_own_case(name: str, rest: list[str]) -> bool:
+    cases = {_case(cell) for cell in rest if cell.isalpha()}
+    return bool(cases) and _case(name) not in cases
 
 
 def _case(word: str) -> tuple[bool, bool]:

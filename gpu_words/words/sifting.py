@@ -82,13 +82,18 @@ def no_words_error(lists: Sequence[SiftedList], length: int) -> InputError:
     reading = "".join(f"; {remark}" for sifted in lists for remark in sifted.remarks)
     total = lengths.total() + skipped.total()
     if not total:
-        return InputError(f"no words in {label} (it is empty{reading}). Give a word a line.")
+        cause = f"no entries{reading}" if reading else "it is empty"
+        return InputError(f"no words in {label} ({cause}). Give a word a line.")
 
     commonest = lengths.most_common(3)
     causes = [f"{count:,} of {_count(letters, 'letter')}" for letters, count in commonest]
     if others := lengths.total() - sum(count for _, count in commonest):
         causes.append(f"{others:,} of other lengths")
-    causes += [f"{count:,} {cause}" for cause, count in skipped.items()]
+    such_as = {}
+    if skipped[_NOT_LETTERS] > lengths.total():
+        example = next(sifted.example for sifted in lists if sifted.example)
+        such_as[_NOT_LETTERS] = f", such as {quoted(example)}"
+    causes += [f"{count:,} {cause}{such_as.get(cause, '')}" for cause, count in skipped.items()]
     usable = [
         letters for letters, _ in lengths.most_common() if MIN_LENGTH <= letters <= MAX_LENGTH
     ]

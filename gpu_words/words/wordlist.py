@@ -115,7 +115,9 @@ def check_word(word: str, *, length: int | None = None, fold_accents: bool = Fal
     """Normalise one word, or raise InputError if it is not a word of that length."""
     shown = reprlib.repr(str(word) if isinstance(word, str) else word)
     if not isinstance(word, str):
-        raise InputError(f"{shown} is not a word but a {type(word).__name__}. Pass words as str.")
+        raise InputError(
+            f"{shown} is not a word: its type is {type(word).__name__}. Pass words as str."
+        )
     word = normalise(word, fold_accents=fold_accents)
     if not word:
         raise InputError(f"the word {shown} is empty. Give {MIN_LENGTH} to {MAX_LENGTH} letters.")

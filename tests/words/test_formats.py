@@ -40,6 +40,7 @@ PLAIN = [
     "Five letter words\nslate crane\nbrick slate\n",
     "Saved by Alice, March 2024\n\nslate\ncrane\nbrick\n",
     "Words\nslate\ncrane\nbrick\n",
+    "Value\nslate\ncrane\nbrick\n",
     "3\nslate\ncrane\nbrick\n",
     "Word count\nslate\nfairy tales\ncrane\nbrick\n",
     "s\x1b[01;31m\x1b[Kla\x1b[m\x1b[Kte\ncrane\nbrick\n",
@@ -58,6 +59,9 @@ TABLES = [
     "slate 3\nfairy tales 9\ncrane 2\nbrick 1\n",
     "    300 slate\n      9 fairy tales\n     20 crane\n      1 brick\n",
     "slate,3\ncrane,2\nbrick,1\n",
+    "slate:12\ncrane:2\nbrick:1\n",
+    "words:count\nslate:1,200\ncrane:2.5\nbrick:1",
+    "guess,slate,crane\nslate,GGGGG,BBGBG\ncrane,BBGBG,GGGGG\nbrick,BBBBB,BGBYB\n",
     "slate,\ncrane,2\nbrick,1\n",
     "1,slate,0.5\n2,crane,1e-3\n3,brick,12%\n",
     "slate,noun\ncrane,verb\nbrick,noun\n",
@@ -152,6 +156,27 @@ def test_first_line_words_is_a_header_in_a_csv_and_a_word_in_a_plain_list(read, 
     assert read("words\ncrane\n", "list.txt") == ["words", "crane"]
     assert "'words' at the top as a header" in notes[0]
     assert "'words' at the top as a word" in notes[1]
+
+
+def test_a_first_line_capitalised_alone_is_a_header_or_a_word_with_a_remark(read, notes):
+    assert read("Value\ncrane\nslate\n", "list.csv") == ["crane", "slate"]
+    assert read("Fruit\ncrane\nslate\n", "list.csv") == ["fruit", "crane", "slate"]
+    assert read("Value\nCrane\nslate\n", "list.csv") == ["value", "crane", "slate"]
+    assert "'Value' at the top as a header" in notes[0]
+    assert "'Fruit' at the top as a word" in notes[1]
+    assert "at the top" not in notes[2]
+
+
+def test_a_list_of_mostly_unreadable_entries_shows_one(read):
+    with pytest.raises(InputError, match="2 not all letters, such as 'crane_12'"):
+        read("crane_12\nslate_3\n")
+
+
+def test_a_header_alone_is_not_called_empty(read):
+    with pytest.raises(InputError, match=r"\(no entries; took 'word' at the top as a header\)"):
+        read("word\n", "list.csv")
+    with pytest.raises(InputError, match="it is empty"):
+        read("\n", "list.csv")
 
 
 def test_header_does_not_count_towards_the_shared_length(read):
