@@ -21,7 +21,7 @@ struct Patterns {
 //   table  (2, cells)  1 + that member, and the count
 __device__ __forceinline__ int join_group(Patterns patterns, const int* set, int words,
                                           const int* subset_of, int answer, int* table, int cells) {
-    u32 hash = subset_of[answer];
+    u32 hash = subset_of[answer] * 0x85ebca6bu;  // Or nearby subsets and patterns would collide.
     for (int word = 0; word < words; ++word)
         hash = (hash + patterns.at(set[word], answer) + (hash >> 15)) * 0x9e3779b1u;
     for (int cell = (int)((u64)hash * cells >> 32);; cell = cell + 1 < cells ? cell + 1 : 0) {

@@ -1,5 +1,6 @@
 import importlib
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,6 +28,8 @@ TINY = {
         "BLOCK_BYTES": 1500,
     },
     "backends.cpu.disjoint": {"FRONTIER_STATES": 1, "BATCH_STATES": 3, "CALL_BLOCKS": 2000},
+    "backends.cpu.score": {"BLOCK_CELLS": 700, "MIN_THREAD_CELLS": 1},
+    "backends.cpu.score_sets": {"CALL_CELLS": 2000},
     "backends.cuda.gpu": {"BLOCK_THREADS": 64, "BLOCKS_A_PROCESSOR": 1},
     "backends.cuda.matrix": {
         "MAX_TERMS": 24,
@@ -37,8 +40,20 @@ TINY = {
         "MAX_GRID_Y": 2,
     },
     "backends.cuda.disjoint": {"FRONTIER_STATES": 1, "CALL_BLOCKS": 20_000},
+    "backends.cuda.score": {
+        "BLOCK_BYTES": 1500,
+        "TABLE_BYTES": 1,
+        "CALL_CELLS": 2000,
+        "SCORE_THREADS": 64,
+        "BLOCKS_A_PROCESSOR": 1,
+    },
     "disjoint.listing": {"THREAD_PAIRS": 1},
     "disjoint.counting": {"TALLY_BYTES": 4000, "MIN_TABLE_BITS": 2},
+    "openers.rank": {"STEP_CELLS": 1000},
+    "openers.rank_sets": {"_ROWS_A_STEP": 7},
+    "openers.rows": {"_BATCH": 5},
+    "openers.sets": {"PART_CELLS": 3000},
+    "openers.triples": {"BATCH_TRIPLES": 5},
 }
 
 settings.register_profile(
@@ -57,8 +72,24 @@ def _no_chosen_backend(monkeypatch):
     monkeypatch.delenv("GPUWORDS_BACKEND", raising=False)
 
 
+def require(module):
+    """Import a package of an extra. Only a GPU machine, which may be offline, may lack it."""
+    if ON_DEVICE and not os.environ.get("CI"):
+        return pytest.importorskip(module)
+    return importlib.import_module(module)
+
+
 @pytest.fixture
-def emulator(monkeypatch):
+def cpp_compiler():
+    """The emulator needs one. Only a GPU machine may lack it."""
+    from tests.emulator.compiler import COMPILER
+
+    if ON_DEVICE and not shutil.which(COMPILER[0]):
+        pytest.skip(f"the emulator needs a C++ compiler, and there is no {COMPILER[0]}")
+
+
+@pytest.fixture
+def emulator(monkeypatch, cpp_compiler):
     """Makes the emulator the machine's GPU."""
     from tests.emulator import cupy, hardware
 

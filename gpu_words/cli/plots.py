@@ -45,7 +45,7 @@ def first(rows: Sequence[Any]) -> Sequence[Any]:
 
 
 def draw_answers_left(path: Path, openings: Mapping[str, Sequence[int]], title: str) -> None:
-    """For each opening, given as its group sizes, the share of games that leave at most x answers."""
+    """For each opening's group sizes, the share of games that leave at most x answers."""
     with _axes(
         path, title, "answers left (log scale)", "games with at most that many left"
     ) as axes:

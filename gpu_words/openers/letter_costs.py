@@ -33,4 +33,5 @@ class LetterCosts:
         return costs
 
     def scores(self, sets: Array) -> Array:
-        return (self._total - self.costs(sets)) / self._total
+        shares: Array = (self._total - self.costs(sets)) / self._total
+        return shares

@@ -88,12 +88,13 @@ class OpenerRanking(Sequence[OpenerRow]):
         answers, words = len(self._game.answers), self._game.guesses._words
         ids, costs = self._ids[part], self._costs[part].T
         totals = costs[Metric.expected] + answers
+        has_answer = np.logical_or.reduce(self._is_answer[ids], axis=1)
         columns = [map(words.__getitem__, column) for column in ids.T.tolist()]
         return map(
             OpenerRow,
             self._ranks[part].tolist(),
             map(" ".join, zip(*columns, strict=True)),
-            self._is_answer[ids].any(axis=1).tolist(),
+            has_answer.tolist(),
             totals.tolist(),
             (totals / answers).tolist(),
             self._game.tables.entropy(costs[Metric.entropy], answers).tolist(),

@@ -115,7 +115,8 @@ class _SetWorker:
         job, leaders = self._job, Leaders(self._job.keep, bound)
         leaders.add(Outcome(counts=(0,) * len(job.targets)))
         first = part * job.leads_a_part
-        for lead in range(first, min(len(job.game.guesses), first + job.leads_a_part)):
+        leads = range(first, min(len(job.game.guesses), first + job.leads_a_part))
+        for lead in leads[::-1] if job.worst_first else leads:
             for sets in self._batches(lead, leaders.bound):
                 if len(sets):
                     leaders.add(self._score(sets, leaders.bound))

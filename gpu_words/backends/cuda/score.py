@@ -7,7 +7,7 @@ from gpu_words.backends.cuda.matrix import DeviceAnswers, device_patterns
 from gpu_words.backends.layouts import SHARED_CELLS, Array, DeviceArray, Subsets
 from gpu_words.scores import CostTables, Metric
 
-BLOCK_BYTES = 256 << 20  # Patterns held at once, when the whole matrix is not needed.
+BLOCK_BYTES = 256 << 20  # Patterns and costs held at once, when no whole matrix is needed.
 TABLE_BYTES = 128 << 20  # Hash tables, when they do not fit in shared memory.
 CALL_CELLS = 1 << 32  # Cells that one launch may read, which keeps it short enough for Ctrl-C.
 SCORE_THREADS = 256
@@ -52,7 +52,8 @@ def score(
     """Each subset's cost by `metric`; or without one, all subsets' together by every metric."""
     launcher, answers = _Launcher(gpu, subsets, tables), DeviceAnswers(gpu, subsets.answers)
     columns = len(Metric) if metric is None else len(subsets.starts) - 1
-    step = min(len(guesses), max(1, BLOCK_BYTES // (launcher.width * answers.dtype.itemsize)))
+    row_bytes = launcher.width * answers.dtype.itemsize + 8 * columns
+    step = min(len(guesses), max(1, BLOCK_BYTES // row_bytes))
     buffer = gpu.cupy.empty((step, launcher.width), answers.dtype)
     out = np.empty((len(guesses), columns), np.int64)
     for start in range(0, len(guesses), step):

@@ -56,7 +56,7 @@ def _split(row: Pointer, groups: Groups, size: int, into: Groups, cells: Pointer
 
 @jit
 def _largest_first(groups: Groups, size: int, into: Groups, places: Pointer) -> None:
-    """Sort the groups, since large ones cost most. `into.sizes` gets each member's group's start."""
+    """Sort the groups, as large ones cost most. `into.sizes` gets each member's group's start."""
     keep_loops_rolled()
     start = largest = 0
     while start < size:
