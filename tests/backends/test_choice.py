@@ -1,10 +1,15 @@
 import sys
+from pathlib import Path
 
 import pytest
 
 import gpu_words as gw
 from gpu_words.backends import choose_backend
+from gpu_words.backends.cpu import score, score_sets
+from gpu_words.backends.cpu.native import Kernel
 from gpu_words.backends.cuda import probe
+from gpu_words.openers import triples
+from tests.conftest import python_environment, run_python
 
 
 def fail_with(error):
@@ -55,6 +60,26 @@ def test_a_gpu_that_cannot_compile_is_not_used(emulator, monkeypatch):
     assert_missing("no libnvrtc")
 
 
+@pytest.mark.parametrize("is_writable", [True, False])
+def test_cupy_gets_a_private_cache_only_where_home_cannot_be_written(tmp_path, is_writable):
+    (tmp_path / "cupy.py").write_text("""
+import os
+cache = os.environ.get("CUPY_CACHE_DIR", os.path.expanduser("~/.cupy/kernel_cache"))
+os.makedirs(cache, exist_ok=True)
+print(cache, oct(os.stat(cache).st_mode)[-3:])
+""")
+    home = tmp_path / "home"
+    home.mkdir() if is_writable else home.touch()
+    env = python_environment() | {"HOME": str(home)}
+    env.pop("CUPY_CACHE_DIR", None)
+    code = (
+        "from gpu_words.backends.cuda import probe; probe._has_driver = lambda: 1; probe._probe()"
+    )
+    cache, mode = run_python(code, cwd=tmp_path, env=env).split()
+    assert Path(cache).is_relative_to(home) == Path(cache).exists() == is_writable
+    assert is_writable or mode == "700"
+
+
 def test_a_forked_child_leaves_its_parents_gpu_alone(emulator, monkeypatch):
     choose_backend("cuda")
     monkeypatch.setattr(probe.os, "getpid", lambda: -1)
@@ -65,3 +90,11 @@ def test_the_self_check_passes(backend):
     results = gw.check_backend(backend)
     assert results
     assert all(results.values())
+
+
+def test_the_self_check_calls_every_scoring_kernel_of_the_cpu(monkeypatch):
+    called, call = set(), Kernel.__call__
+    monkeypatch.setattr(Kernel, "__call__", lambda k, *args: called.add(k) or call(k, *args))
+    gw.check_backend("cpu")
+    values = (value for module in (score, score_sets, triples) for value in vars(module).values())
+    assert set() < {value for value in values if isinstance(value, Kernel)} <= called

@@ -1,4 +1,6 @@
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -6,7 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gpu_words as gw
+from gpu_words.backends import choose_backend
+from gpu_words.words.letters import code_points
 from tests import made_up, reference
+from tests.conftest import ON_DEVICE
 
 
 def test_default_lists_give_the_known_matrix(backend, wordle, wordle_answers):
@@ -55,6 +60,14 @@ def test_rows_may_start_and_end_at_any_address(backend, width):
     )
 
 
+def test_a_row_that_just_reaches_another_strip_is_whole(backend):
+    guesses, answers = made_up.words(33, 3, "abc"), made_up.words(481, 3, "abc", seed=1)
+    expected = np.array(reference.pattern_matrix(guesses, answers))
+    for width in range(445, 482):
+        matrix = gw.pattern_matrix(guesses, answers[:width], backend)
+        assert np.array_equal(matrix, expected[:, :width]), width
+
+
 def test_a_wide_letter_in_the_guesses_is_not_cut_to_a_byte(backend):
     assert gw.pattern_matrix(["\u0161b"], ["ab"], backend).tolist() == [[6]]
 
@@ -79,6 +92,42 @@ def test_on_device_leaves_the_matrix_on_the_gpu(backend, sizes):
     assert matrix.get().tolist() == reference.pattern_matrix(guesses, answers)
 
 
+@pytest.mark.cuda
+@pytest.mark.skipif(not ON_DEVICE, reason="the emulator would take hours")
+def test_on_device_reaches_past_two_billion_cells():
+    words = made_up.words(47_000, 5)
+    try:
+        matrix = gw.pattern_matrix(words, words, on_device=True)
+    except MemoryError:
+        pytest.skip("the device has no 2.2 GB free")
+    for row in (0, 2**31 // len(words), len(words) - 1):
+        assert [matrix[row].get().tolist()] == reference.pattern_matrix([words[row]], words)
+
+
+def test_each_thread_makes_its_two_streams_once(emulator, monkeypatch):
+    def build_three_times():
+        for _ in range(3):
+            gw.pattern_matrix(["crane"], ["cigar"], "cuda")
+
+    cuda = choose_backend("cuda").gpu.cupy.cuda
+    monkeypatch.setattr(cuda, "Stream", mock.Mock(wraps=cuda.Stream))
+    build_three_times()
+    assert cuda.Stream.call_count == 2
+    with ThreadPoolExecutor(1) as other:
+        other.submit(build_three_times).result()
+    assert cuda.Stream.call_count == 4
+
+
+def test_blocks_closed_early_leave_no_copy_under_way(emulator, monkeypatch):
+    monkeypatch.setattr("gpu_words.backends.cuda.matrix.BLOCK_BYTES", 100)
+    cuda, letters = choose_backend("cuda"), code_points(gw.WordList(made_up.words(50, 5)))
+    blocks = cuda.pattern_blocks(letters, letters)
+    next(blocks)
+    assert any(stream._deliveries for stream in cuda.gpu.streams())
+    blocks.close()
+    assert not any(stream._deliveries for stream in cuda.gpu.streams())
+
+
 def test_a_matrix_larger_than_the_device_streams_through_it(emulator, monkeypatch):
     monkeypatch.setattr("gpu_words.backends.cuda.matrix.BLOCK_BYTES", 50_000)
     monkeypatch.setattr(emulator, "memory_bytes", emulator.used_bytes + 400_000)
@@ -91,6 +140,7 @@ def test_a_matrix_larger_than_the_device_streams_through_it(emulator, monkeypatc
     [
         (["crane", "it's"], ["cigar"], {}, "it's"),
         (["crane"], ["planet"], {}, "one length"),
+        (["crane", 12345], ["cigar"], {}, "12345 is not a word: its type is int"),
         ([], ["cigar"], {}, "empty"),
         (gw.WordList(["crane"])[:0], ["cigar"], {}, "no guesses"),
         ("wordle", ["cigar"], {}, "load_words"),

@@ -1,5 +1,6 @@
 """CuPy's current device, and launching kernels on it."""
 
+import threading
 from typing import Any
 
 from gpu_words.backends.cuda.source import OPTIONS, kernel_source
@@ -18,6 +19,7 @@ class Gpu:
         self.processors = int(cupy.cuda.Device().attributes["MultiProcessorCount"])
         self._modules: dict[str, Any] = {}
         self._kernels: dict[tuple[str, str], Any] = {}
+        self._thread = threading.local()
 
     def kernel(self, family: str, name: str) -> Any:
         """The kernel `name` of kernels/<family>.cu, compiled on first use."""
@@ -33,6 +35,17 @@ class Gpu:
         if threads:
             blocks = min(-(-threads // BLOCK_THREADS), self.processors * BLOCKS_A_PROCESSOR)
             self.kernel(family, name)((blocks,), (BLOCK_THREADS,), arguments)
+
+    def streams(self) -> list[Any]:
+        """This thread's two side streams on the current device.
+
+        They are kept, because CuPy's pool gives a freed block only to the stream that had it.
+        """
+        by_device: dict[int, list[Any]] = vars(self._thread).setdefault("streams", {})
+        device = self.cupy.cuda.Device().id
+        if device not in by_device:
+            by_device[device] = [self.cupy.cuda.Stream(non_blocking=True) for _ in range(2)]
+        return by_device[device]
 
     def describe(self) -> str:
         device = self.cupy.cuda.Device()

@@ -81,7 +81,8 @@ def pattern_blocks(gpu: Gpu, guesses: Array, answers: Array) -> Iterator[Array]:
     gpu.cupy.cuda.get_current_stream().synchronize()  # The channels' streams do not wait for it.
     rows = min(len(guesses), max(1, BLOCK_BYTES // (len(answers) * columns.dtype.itemsize)))
     starts = range(0, len(guesses), rows)
-    channels = [_Channel(gpu.cupy, columns, (rows, len(answers))) for _ in starts[:2]]
+    shape = rows, len(answers)
+    channels = [_Channel(gpu.cupy, s, columns, shape) for s in gpu.streams()[: len(starts)]]
     try:
         channels[0].start(guesses[:rows])
         for turn, start in enumerate(starts):
@@ -96,9 +97,10 @@ def pattern_blocks(gpu: Gpu, guesses: Array, answers: Array) -> Iterator[Array]:
 class _Channel:
     """A stream with a block on the device and its pinned twin on the host."""
 
-    def __init__(self, cupy: Any, columns: DeviceAnswers, shape: tuple[int, int]) -> None:
-        self._columns = columns
-        self._stream = cupy.cuda.Stream(non_blocking=True)
+    def __init__(
+        self, cupy: Any, stream: Any, columns: DeviceAnswers, shape: tuple[int, int]
+    ) -> None:
+        self._stream, self._columns = stream, columns
         with self._stream:
             self._device = cupy.empty(shape, columns.dtype)
         pinned = cupy.cuda.alloc_pinned_memory(self._device.nbytes)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import atexit
 import ctypes
 import importlib
 import importlib.util
+import logging
 import os
 import sys
 import warnings
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gpu_words.errors import BackendError
@@ -41,6 +45,7 @@ def _open_gpu() -> Gpu | str:
             return f"CuPy is not installed. {_INSTALL}"
         if not _has_driver():  # Importing CuPy to learn this takes longer than most jobs.
             return _NO_DRIVER
+        _provide_kernel_cache()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -59,6 +64,25 @@ def _has_driver() -> bool:
     except OSError:
         return False
     return True
+
+
+def _provide_kernel_cache() -> None:
+    """CuPy makes its cache folder as it is imported, and fails if it cannot."""
+    import tempfile
+
+    usual = os.path.expanduser("~/.cupy/kernel_cache")  # noqa: PTH111 (Path's can raise)
+    folder = Path(os.environ.get("CUPY_CACHE_DIR") or usual)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return
+    with suppress(OSError):
+        private = tempfile.TemporaryDirectory(prefix="gpuwords-", ignore_cleanup_errors=True)
+        atexit.register(private.cleanup)
+        os.environ["CUPY_CACHE_DIR"] = private.name
+    logging.getLogger("gpu_words").info(
+        "cannot keep compiled GPU kernels in %s. Set CUPY_CACHE_DIR to a writable folder.", folder
+    )
 
 
 def _missing_hardware(cupy: Any) -> str | None:
