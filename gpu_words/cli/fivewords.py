@@ -93,7 +93,7 @@ def fivewords(
         totals["stats"] = report
     if not count:
         _show_sets(shown, min(size, MAX_LETTERS), totals, form, masks)
-        note(summary + (" (stopped at --limit)" if sets == limit else ""))
+        note(summary + (" (the first found; there may be more)" if sets == limit else ""))
     elif form is Format.table:
         print(summary)
     else:

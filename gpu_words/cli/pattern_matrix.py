@@ -10,7 +10,15 @@ from gpu_words.cli import options
 from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.output import format_seconds, print_record
 from gpu_words.cli.paths import check_outputs
+from gpu_words.errors import InputError
 from gpu_words.files import format_size
+
+
+def _let_arguments_through(context: typer.Context, output: Path) -> Path:
+    """Other commands take a LIST as an argument, so people try that here, and get advice."""
+    context.allow_extra_args = True
+    return output
+
 
 Output = Annotated[
     Path,
@@ -19,12 +27,14 @@ Output = Annotated[
         "-o",
         metavar="FILE",
         readable=False,
+        callback=_let_arguments_through,
         help="A .npy file of codes, with its labels in FILE.json, or a .csv table of text.",
     ),
 ]
 
 
 def pattern_matrix(
+    context: typer.Context,
     output: Output = Path("patterns.npy"),
     guesses: options.Guesses = None,
     answers: options.Answers = None,
@@ -41,6 +51,11 @@ def pattern_matrix(
     from gpu_words.matrix.save import is_csv, output_paths, save_matrix
     from gpu_words.words.load import load_game_lists
 
+    if context.args:
+        raise InputError(
+            f"pattern-matrix takes no argument such as '{context.args[0]}'. Give the lists with "
+            "--guesses and --answers, and the output with -o."
+        )
     paths = output_paths(output)
     check_outputs(paths, [guesses, answers])
     lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents)

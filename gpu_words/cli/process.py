@@ -1,5 +1,6 @@
 """The process around a command: its streams, notes, signals and exit status."""
 
+import errno
 import functools
 import io
 import logging
@@ -73,10 +74,10 @@ def exit_status() -> Iterator[None]:
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
-        _exit(INTERRUPTED)
+        _exit_interrupted()
     except Exception as error:
         if _interrupted.is_set():  # Some libraries turn Ctrl-C into an error of their own.
-            _exit(INTERRUPTED)
+            _exit_interrupted()
         if isinstance(error, BrokenPipeError):
             _exit(DONE)
         if os.environ.get("GPUWORDS_DEBUG"):
@@ -104,8 +105,20 @@ def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         if error.strerror.endswith("."):  # One of our own, with its fix.
             return error.strerror
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            return (
+                f"cannot write {error.filename or 'the output'}: {error.strerror}. "
+                "Free some space, or write to another disk."
+            )
         return f"cannot use {error.filename or 'the output'}: {error.strerror}."
     return f"{type(error).__name__}: {error}. Set GPUWORDS_DEBUG=1 to see where this came from."
+
+
+def _exit_interrupted() -> NoReturn:
+    """The command has unwound. With numba loaded, Python's own exit would take most of a second."""
+    with suppress(OSError, ValueError):
+        sys.stderr.flush()
+    os._exit(INTERRUPTED)
 
 
 def _exit(status: int) -> NoReturn:

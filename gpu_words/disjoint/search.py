@@ -1,5 +1,6 @@
 """Finds or counts the sets of words in which no letter occurs twice."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from string import ascii_lowercase
 
@@ -102,8 +103,14 @@ class _Search:
                 "Require fewer, or raise --size."
             )
         self.masks = build_masks(self._words, banned + "".join(g[0] for g in self.required))
-        letters = len(self.masks.letter_order)
-        self.is_open = 0 < self.missing * self._words.length <= letters
+        letters, length = len(self.masks.letter_order), self._words.length
+        self.is_open = 0 < self.missing * length <= letters
+        if self.missing * length > letters:
+            logging.getLogger("gpu_words").info(
+                "no set is possible: one takes %d different letters (%d × %d), and the usable "
+                "words have only %d. Lower --size or --length.",
+                *(size * length, size, length, letters + len(self.required) * length),
+            )
         self.clock.lap("masks")
 
     def alphabet(self) -> str:

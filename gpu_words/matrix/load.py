@@ -11,7 +11,7 @@ from gpu_words.errors import InputError
 from gpu_words.feedback import pattern_dtype
 from gpu_words.files import StrPath
 from gpu_words.matrix.labels import labels_path, read_labels
-from gpu_words.matrix.save import pattern_blocks
+from gpu_words.matrix.save import check_path, is_csv, pattern_blocks
 from gpu_words.words.wordlist import WordList
 
 
@@ -28,7 +28,12 @@ def load_matrix(path: StrPath, *, check: bool = True) -> SavedMatrix:
     Every cell is compared with what the labels give, which reads the file once. `check=False`
     compares only the shape and the type.
     """
-    path = Path(path)
+    path = check_path(path)
+    if is_csv(path):
+        raise InputError(
+            f"{path} is a table of text, and load_matrix opens only .npy files. "
+            "Save the matrix under a name ending in .npy."
+        )
     try:
         patterns = np.lib.format.open_memmap(path, mode="r")
     except OSError as error:

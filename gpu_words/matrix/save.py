@@ -1,7 +1,8 @@
 """Streams the pattern matrix to a .npy or .csv file."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +36,13 @@ class MatrixReport:
     seconds: float
 
 
+def check_path(path: StrPath) -> Path:
+    try:
+        return Path(path)
+    except TypeError:
+        raise InputError(f"{path!r} is not a path. Give a file name, as a str or a Path.") from None
+
+
 def is_csv(path: StrPath) -> bool:
     return Path(path).suffix.lower() == ".csv"
 
@@ -45,7 +53,9 @@ def output_paths(path: Path) -> list[Path]:
         return [path]
     if path.suffix.lower() == ".npy":
         return [path, labels_path(path)]
-    raise InputError(f"cannot tell what to write to '{path}'. Give a file name in .npy or .csv.")
+    raise InputError(
+        f"cannot tell what to write to '{path}'. Give a file name ending in .npy or .csv."
+    )
 
 
 def save_matrix(
@@ -61,12 +71,13 @@ def save_matrix(
     The file appears whole or not at all.
     """
     guesses, answers = paired_lists(guesses, answers)
-    path = Path(path)
+    path = check_path(path)
     paths = output_paths(path)
     engine = choose_backend(backend, threads)
     clock = Stopwatch()
     write = _write_csv if is_csv(path) else _write_npy
-    size = write(paths, guesses, answers, pattern_blocks(guesses, answers, engine, "writing"))
+    with closing(pattern_blocks(guesses, answers, engine, "writing")) as blocks:
+        size = write(paths, guesses, answers, blocks)
     clock.lap("all")
     shape, dtype = (len(guesses), len(answers)), pattern_dtype(guesses.length)
     return MatrixReport(path, shape, dtype, size, engine.name, clock.seconds["all"])
@@ -74,7 +85,7 @@ def save_matrix(
 
 def pattern_blocks(
     guesses: WordList, answers: WordList, backend: Backend, label: str
-) -> Iterator[Array]:
+) -> Generator[Array, None, None]:
     with track(label) as task:
         for block in backend.pattern_blocks(code_points(guesses), code_points(answers)):
             yield block

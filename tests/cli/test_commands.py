@@ -23,7 +23,13 @@ def test_one_list_serves_as_both_with_a_note(gpuwords):
 
 
 def test_an_output_of_unknown_kind_is_refused(gpuwords):
-    assert ".npy or .csv" in gpuwords.refused("pattern-matrix", "-o", "m.txt")
+    assert "ending in .npy or .csv" in gpuwords.refused("pattern-matrix", "-o", "m.txt")
+
+
+def test_a_list_given_to_pattern_matrix_as_an_argument_points_to_guesses(gpuwords):
+    message = gpuwords.refused("pattern-matrix", "a.txt")
+    assert "'a.txt'" in message
+    assert "--guesses" in message
 
 
 def test_fivewords_prints_the_known_sets_in_order(gpuwords, backend):
@@ -60,6 +66,18 @@ def test_finding_nothing_is_done(gpuwords):
     assert gpuwords("fivewords", "wordle-answers").stdout == ""
     document = json.loads(gpuwords("fivewords", "wordle-answers", "--format", "json").stdout)
     assert document == {"sets": 0, "combinations": 0, "solutions": []}
+
+
+def test_an_alphabet_too_small_for_any_set_is_noted(gpuwords):
+    noted = gpuwords("fivewords", "wordle", "--size", 6, "--with", "waltz").stderr
+    assert "takes 30 different letters (6 × 5), and the usable words have only 26" in noted
+    assert "takes 30 different letters (5 × 6)" in gpuwords("fivewords", "--length", 6).stderr
+    assert "different letters" not in gpuwords("fivewords", "wordle-answers").stderr
+
+
+def test_reaching_the_limit_says_that_there_may_be_more(gpuwords):
+    assert "there may be more" in gpuwords("fivewords", "wordle", "--limit", 10).stderr
+    assert "there may be more" not in gpuwords("fivewords", "wordle", "--limit", 11).stderr
 
 
 def test_count_gives_only_the_totals(gpuwords):

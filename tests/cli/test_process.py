@@ -1,16 +1,20 @@
 import os
 import pty
 import resource
+import select
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
 import gpu_words as gw
-from tests.conftest import run_python
+from tests import made_up
+from tests.conftest import python_environment, run_python
 
-ENDLESS = ["fivewords", "--length", 3, "--size", 8, "--count", "--backend", "cpu"]
+HIDE_CURSOR, SHOW_CURSOR = b"\x1b[?25l", b"\x1b[?25h"
 
 
 def test_version(gpuwords):
@@ -58,7 +62,10 @@ def test_a_closed_pipe_ends_the_command_quietly(gpuwords):
 def test_a_full_stdout_is_status_1(gpuwords):
     with Path("/dev/full").open("w") as full:
         result = gpuwords("lists", "wordle", stdout=full, status=1)
-    assert result.stderr == "error: cannot use the output: No space left on device.\n"
+    assert result.stderr == (
+        "error: cannot write the output: No space left on device. "
+        "Free some space, or write to another disk.\n"
+    )
 
 
 def test_words_are_printed_as_utf8_in_any_locale(gpuwords):
@@ -66,15 +73,65 @@ def test_words_are_printed_as_utf8_in_any_locale(gpuwords):
     assert gpuwords("lists", "-", stdin="Señor\n", env=ascii_only).stdout == "señor\n"
 
 
-def test_a_terminal_gets_a_bar_and_ctrl_c_is_status_130(gpuwords):
+def read_screen(screen, until=None):
+    """What a terminal shows up to the text `until`, or else until its last writer has gone."""
+    shown, deadline = b"", time.monotonic() + 120
+    while until is None or until not in shown:
+        assert select.select([screen], [], [], max(0, deadline - time.monotonic()))[0], shown
+        try:
+            more = os.read(screen, 4096)
+        except OSError:  # Linux's way to say that the other end is closed.
+            more = b""
+        if not more:
+            assert until is None, shown
+            break
+        shown += more
+    return shown
+
+
+# Each job would take hours at the least.
+@pytest.mark.parametrize(
+    ("words", "arguments", "label"),
+    [
+        ((3000, 3, made_up.HANZI[:64]), ["fivewords", "--size", 15, "--count"], b"counting"),
+        ((15_000, 4), ["openers", "--size", 3, "--sort", "worst", "--guesses"], b"ranking triples"),
+    ],
+    ids=["fivewords", "openers"],
+)
+def test_a_terminal_gets_a_bar_and_ctrl_c_is_status_130(gpuwords, words, arguments, label):
+    endless = [*arguments, gpuwords.write("w.txt", made_up.heterograms(*words)), "--backend=cpu"]
     screen, terminal = pty.openpty()
-    process = gpuwords.start(*ENDLESS, stderr=terminal, env={"TERM": "xterm"})
-    shown = b""
-    while b"counting" not in shown and process.poll() is None:
-        shown += os.read(screen, 4096)
-    process.send_signal(signal.SIGINT)
-    assert process.wait(timeout=20) == 130
-    assert b"Traceback" not in os.read(screen, 1 << 16)
+    process = gpuwords.start(*endless, stderr=terminal, env={"TERM": "xterm"})
+    os.close(terminal)
+    try:
+        shown = read_screen(screen, until=label)
+        process.send_signal(signal.SIGINT)
+        shown += read_screen(screen)
+        assert process.wait(timeout=120) == 130
+    finally:
+        process.kill()
+        os.close(screen)
+    assert b"Traceback" not in shown
+    assert shown.rfind(SHOW_CURSOR) > shown.rfind(HIDE_CURSOR) >= 0
+
+
+def test_ctrl_c_unwinds_the_command_and_skips_the_interpreters_slow_exit():
+    code = """
+import atexit, signal, sys
+from gpu_words.cli.process import exit_status, prepare_process
+atexit.register(print, "slow exit", file=sys.stderr)
+prepare_process()
+with exit_status():
+    try:
+        print("result")
+        signal.raise_signal(signal.SIGINT)
+    finally:
+        sys.stderr.write("unwound")
+"""
+    result = subprocess.run(
+        [sys.executable, "-c", code], env=python_environment(), capture_output=True, text=True
+    )
+    assert (result.returncode, result.stdout, result.stderr) == (130, "result\n", "unwound")
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,14 @@ import itertools
 import math
 import pickle
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import gpu_words as gw
+from gpu_words.backends import choose_backend
+from gpu_words.disjoint.masks import build_masks
 from tests import made_up, reference
 
 KNOWN = [
@@ -103,6 +106,23 @@ def test_a_small_device_gets_small_frontiers(emulator, monkeypatch):
     monkeypatch.setattr(emulator, "memory_bytes", emulator.used_bytes + 2_000_000)
     words = made_up.heterograms(170, 3, made_up.LATIN[:13])
     assert gw.find_disjoint_sets(words, 4, backend="cuda") == reference.disjoint_sets(words, 4)
+
+
+@pytest.mark.parametrize("backend", [pytest.param("cuda", marks=pytest.mark.cuda)], indirect=True)
+@pytest.mark.parametrize(("spare", "launches"), [(0, 1), (-1, 2)])
+def test_a_frontier_holds_exactly_its_capacity(backend, monkeypatch, spare, launches):
+    masks = build_masks(gw.WordList(dict.fromkeys(made_up.heterograms(40, 2, "abcdefgh"))))
+    frontiers = choose_backend(backend).frontiers(masks.index)
+    states = frontiers.upload(np.repeat(masks.root(), 200))
+
+    def children():
+        return [sorted(chunk.parent.get().tolist()) for chunk, _ in frontiers.expand(states, 4)]
+
+    (everything,) = children()
+    assert len(everything) > len(masks.index.keeps)  # The least capacity that a frontier gets.
+    monkeypatch.setattr("gpu_words.backends.cuda.disjoint.FRONTIER_STATES", len(everything) + spare)
+    chunks = children()
+    assert (len(chunks), [*itertools.chain(*chunks)]) == (launches, everything)
 
 
 def test_totals_past_64_bits_are_exact(backend):

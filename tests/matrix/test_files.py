@@ -1,13 +1,16 @@
+import contextvars
 import csv
 import json
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 import pytest
 
 import gpu_words as gw
+from gpu_words import progress
 from tests import made_up, reference
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -91,3 +94,35 @@ def test_a_disk_without_room_is_refused_before_any_work(path, monkeypatch):
     with pytest.raises(OSError, match=r"needs 11\.\d kB and its disk has 1\.0 kB free"):
         gw.save_matrix(made_up.words(100, 4), made_up.words(100, 4), path)
     assert path.read_bytes() == before
+
+
+def test_what_is_no_path_is_refused():
+    with pytest.raises(gw.InputError, match="None is not a path"):
+        gw.save_matrix(GUESSES, ANSWERS, None)
+    with pytest.raises(gw.InputError, match="None is not a path"):
+        gw.load_matrix(None)
+
+
+def test_a_csv_does_not_load_as_a_matrix(tmp_path):
+    path = gw.save_matrix(GUESSES, ANSWERS, tmp_path / "m.csv").path
+    with pytest.raises(gw.InputError, match=r"table of text.*only \.npy"):
+        gw.load_matrix(path)
+
+
+@pytest.mark.parametrize("answers", [["cigar"], made_up.words(4000, 5)], ids=["narrow", "wide"])
+def test_a_csv_read_as_a_list_gives_its_guesses(tmp_path, answers):
+    assert gw.load_words(gw.save_matrix(GUESSES, answers, tmp_path / "m.csv").path) == GUESSES
+
+
+def test_an_interrupted_write_ends_its_progress_at_once(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("gpu_words.matrix.save.write_back", interrupt)
+    bar = mock.MagicMock()
+    context = contextvars.copy_context()
+    context.run(progress.watcher.set, lambda _: bar)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        context.run(gw.save_matrix, GUESSES, ANSWERS, tmp_path / "m.npy")
+    assert caught.traceback  # It still holds the writer's frames.
+    bar.__exit__.assert_called_once()
