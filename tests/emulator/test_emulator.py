@@ -10,6 +10,8 @@ import pytest
 from tests.emulator import EmulatorError, cupy, hardware, sanitizer_environment
 from tests.emulator.compiler import SANITIZE, is_clang
 
+pytestmark = pytest.mark.usefixtures("cpp_compiler")
+
 HERE = Path(__file__).parent
 SHUFFLES = {"shuffle<unsigned>": np.uint32, "shuffle<unsigned long long>": np.uint64}
 SAMPLES = cupy.RawModule(
