@@ -66,7 +66,9 @@ class Dispatcher:
                 if not self._flying:
                     time.sleep(CENSUS_SECONDS)
                 for reply in wait(self._flying, CENSUS_SECONDS, FIRST_COMPLETED).done:
-                    self._receive(reply.result(), self._flying.pop(reply)[1])
+                    task, order = self._flying.pop(reply)
+                    task.release()
+                    self._receive(reply.result(), order)
         finally:
             if tasks := [task for task, _ in self._flying.values()]:
                 with suppress(RuntimeError):  # The client's loop has ended.
@@ -89,17 +91,18 @@ class Dispatcher:
             _log.info("waiting for workers; start one with: dask worker %s", self._address)
         self._workers = workers
 
-    def _submit(self, order: Order, newcomer: str | None = None) -> None:
-        """The job goes along only to a `newcomer`, which is a worker that has asked for it."""
+    def _submit(self, order: Order, *, with_job: bool = False) -> None:
+        """The job goes along only when a worker has asked for it.
+
+        Dask then picks that worker, as it is idle. Naming it would strand the part if it died.
+        """
         self._check_client()
-        request = self._job_id, self._job if newcomer else None, self._backend, *order
+        request = self._job_id, self._job if with_job else None, self._backend, *order
         task = self._client.submit(
             eval,
             "exec(source, globals()) or reply",
             {"source": _TASK, "version": __version__, "request": request},
             key=f"gpuwords-{uuid.uuid4().hex}",
-            workers=newcomer,
-            allow_other_workers=bool(newcomer),
         )
         reply = self._start(lambda: self._client.gather(task, asynchronous=True))
         self._flying[reply] = task, order
@@ -114,7 +117,7 @@ class Dispatcher:
             # A part that waits its turn has an older bound, which long parts cannot afford.
             self._parts_a_thread = 2 if finished.seconds < SHORT_SECONDS else 1
         elif kind == "no job":
-            self._submit(order, newcomer=worker)
+            self._submit(order, with_job=True)
         elif kind == "stopped":
             self._submit(order)
         elif kind == "no backend":
