@@ -28,7 +28,22 @@ if TYPE_CHECKING:
     from gpu_words.openers.rank import rank_openers as rank_openers
     from gpu_words.openers.rows import OpenerRanking as OpenerRanking
     from gpu_words.openers.rows import OpenerRow as OpenerRow
+    from gpu_words.optimal.find import OptimalResult as OptimalResult
+    from gpu_words.optimal.find import find_optimal as find_optimal
+    from gpu_words.optimal.find import rank_optimal as rank_optimal
+    from gpu_words.play.assist import Advice as Advice
+    from gpu_words.play.assist import assist as assist
+    from gpu_words.play.review import Review as Review
+    from gpu_words.play.review import review as review
+    from gpu_words.play.simulate import Simulation as Simulation
+    from gpu_words.play.simulate import simulate as simulate
+    from gpu_words.play.solve import Solution as Solution
+    from gpu_words.play.solve import solve as solve
+    from gpu_words.play.state import Position as Position
     from gpu_words.selfcheck import check_backend as check_backend
+    from gpu_words.trees.tree import Tree as Tree
+    from gpu_words.trees.verify import load_tree as load_tree
+    from gpu_words.trees.verify import verify_tree as verify_tree
     from gpu_words.words.builtin import builtin_lists as builtin_lists
     from gpu_words.words.load import load_words as load_words
     from gpu_words.words.wordlist import WordList as WordList
@@ -46,7 +61,15 @@ _EXPORTS = {
     "matrix.save": ("save_matrix",),
     "openers.rank": ("rank_openers",),
     "openers.rows": ("OpenerRanking", "OpenerRow"),
+    "optimal.find": ("OptimalResult", "find_optimal", "rank_optimal"),
+    "play.assist": ("Advice", "assist"),
+    "play.review": ("Review", "review"),
+    "play.simulate": ("Simulation", "simulate"),
+    "play.solve": ("Solution", "solve"),
+    "play.state": ("Position",),
     "selfcheck": ("check_backend",),
+    "trees.tree": ("Tree",),
+    "trees.verify": ("load_tree", "verify_tree"),
     "words.builtin": ("builtin_lists",),
     "words.load": ("load_words",),
     "words.wordlist": ("WordList",),

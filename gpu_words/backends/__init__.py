@@ -37,7 +37,7 @@ def choose_backend(name: str = "auto", threads: int | None = None) -> Backend:
         else:
             from gpu_words.backends.cuda.backend import CudaBackend
 
-            return CudaBackend(gpu)
+            return CudaBackend(gpu, threads)
     from gpu_words.backends.cpu import CpuBackend
 
     return CpuBackend(threads)

@@ -46,6 +46,7 @@ class SetScorer(Protocol):
 class Backend(Protocol):
     name: str
     threads: int  # How many host threads should share a job.
+    cores: int  # How many may share work that only the host can do.
 
     def fill_patterns(self, guesses: Array, answers: Array, out: Array) -> None:
         """Write the pattern matrix into a C-contiguous host array."""

@@ -5,7 +5,20 @@ from typing import Annotated
 import typer
 
 from gpu_words import __version__
-from gpu_words.cli import fivewords, info, letters, lists, openers, pattern_matrix
+from gpu_words.cli import (
+    assist,
+    fivewords,
+    info,
+    letters,
+    lists,
+    openers,
+    optimal,
+    pattern_matrix,
+    review,
+    simulate,
+    solve,
+    verify,
+)
 from gpu_words.cli.process import exit_status, guarded, prepare_process
 
 _COMMANDS = (
@@ -13,6 +26,12 @@ _COMMANDS = (
     fivewords.fivewords,
     openers.openers,
     letters.letters,
+    simulate.simulate,
+    solve.solve,
+    assist.assist,
+    review.review,
+    optimal.optimal,
+    verify.verify,
     lists.lists,
     info.info,
 )

@@ -1,9 +1,11 @@
 """Searches below one guess, with its groups shared among threads."""
 
+import itertools
 import queue
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +14,7 @@ from gpu_words.backends.cpu.native import Kernel
 from gpu_words.backends.cpu.search_layouts import IMPOSSIBLE, Node
 from gpu_words.backends.layouts import Array, Subsets
 from gpu_words.backends.protocol import Backend
+from gpu_words.errors import check_integer
 from gpu_words.game import Game
 from gpu_words.optimal.searcher import Searcher, build_board
 from gpu_words.scores import Metric
@@ -20,50 +23,78 @@ from gpu_words.threads import stop_if_cancelled
 Item = TypeVar("Item")
 
 LARGE_NODE = 128  # From this size on, the backend's histograms beat the search's own comparisons.
+DEFAULT_CACHE_MB = 512
 POLL_SECONDS = 0.05
 _CACHE_BYTES_A_CELL = 64  # Small lists cannot fill more.
 
 _shown_by = Kernel("search.legality", "shown_by")
 
 
-class Prover:
-    def __init__(
-        self,
-        game: Game,
-        hard: bool,
-        max_guesses: int,
-        breadth: int,
-        cache_bytes: int,
-        backend: Backend,
-        threads: int,
-    ) -> None:
-        self.game, self._backend, self._threads = game, backend, threads
-        self._board = build_board(game, hard, breadth, backend)
-        answers = len(game.answers)
-        self.root = Node(np.arange(answers, dtype=np.int32), answers, min(max_guesses, answers + 1), 0, -1)
-        share = min(cache_bytes // threads, _CACHE_BYTES_A_CELL * self._board.by_answer.size)
-        self._idle: queue.LifoQueue[Searcher] = queue.LifoQueue()
-        for _ in range(threads):
-            self._idle.put(Searcher(self._board, max_guesses, share))
+@dataclass(frozen=True)
+class Settings:
+    hard: bool
+    max_guesses: int
+    breadth: int  # 0 for all guesses.
+    cache_bytes: int
 
-    def children(self, node: Node, guess: int) -> dict[int, Node]:
+    @classmethod
+    def checked(
+        cls, hard: bool, max_guesses: int, breadth: int | None, cache_mb: int = DEFAULT_CACHE_MB
+    ) -> "Settings":
+        return cls(
+            bool(hard),
+            check_integer("max guesses", max_guesses, 1),
+            0 if breadth is None else check_integer("breadth", breadth, 1),
+            check_integer("the cache's size in MB", cache_mb, 1) * 10**6,
+        )
+
+
+class Prover:
+    """Any thread may call it. As many searches run at once as the backend has cores."""
+
+    def __init__(self, game: Game, settings: Settings, backend: Backend) -> None:
+        self.game, self._backend, self._threads = game, backend, backend.cores
+        self._board = build_board(game, settings.hard, settings.breadth, backend)
+        answers = len(game.answers)
+        self._max_guesses = settings.max_guesses
+        self.root = self.node(np.arange(answers), ())
+        share = settings.cache_bytes // self._threads
+        share = min(share, _CACHE_BYTES_A_CELL * self._board.by_answer.size)
+        self._idle: queue.LifoQueue[Searcher] = queue.LifoQueue()
+        for _ in range(self._threads):
+            self._idle.put(Searcher(self._board, self._max_guesses, share))
+
+    def node(self, members: Array, played: Sequence[int]) -> Node:
+        """The position in which these answers, in ascending order, are left by these guesses."""
+        shown = 0
+        for guess in played if self._board.clues else ():
+            shown |= _shown_by(self._board, guess, int(members[0]))
+        # No candidates need more guesses than their number, unless a first guess is forced.
+        left = min(self._max_guesses - len(played), len(members) + (not played))
+        return Node(
+            members.astype(np.int32), len(members), left, shown, played[-1] if played else -1
+        )
+
+    def _children(self, node: Node, guess: int) -> list[Node]:
         """The position after each pattern, the all-green one aside."""
         patterns = self._board.by_answer[node.members, guess]
         order = np.argsort(patterns, kind="stable")
         members, patterns = node.members[order], patterns[order]
         starts = [0, *(np.flatnonzero(np.diff(patterns)) + 1).tolist(), node.size]
-        children = {}
-        for start, stop in zip(starts, starts[1:], strict=False):
+        children = []
+        for start, stop in itertools.pairwise(starts):
             if patterns[start] != self.game.all_green:
                 size, first = stop - start, int(members[start])
-                shown = _shown_by(self._board, guess, first) if self._board.clues and size > 2 else 0
+                shown = (
+                    _shown_by(self._board, guess, first) if self._board.clues and size > 2 else 0
+                )
                 child = Node(members[start:stop], size, min(node.left - 1, size), shown, guess)
-                children[int(patterns[start])] = child
+                children.append(child)
         return children
 
-    def total(self, node: Node, guess: int, bound: int, threads: int | None = None) -> int:
+    def total(self, node: Node, guess: int, bound: int, threads: int) -> int:
         """The node's cost with this guess if it is under `bound`, else a lower bound that is not."""
-        children = sorted(self.children(node, guess).values(), key=lambda child: child.size)
+        children = sorted(self._children(node, guess), key=lambda child: child.size)
         if any(child.left < min(child.size, 2) for child in children):
             return IMPOSSIBLE
         least = [2 * child.size - 1 for child in children]
@@ -85,20 +116,40 @@ class Prover:
         unsure = [number for number, child in enumerate(children) if child.size > 2]
         self._share(lambda s, n: raise_bound(s, n, True), unsure[::-1], 1)
         order = unsure[::-1] if bound >= IMPOSSIBLE else unsure
-        self._share(lambda s, n: raise_bound(s, n, False), order, threads or self._threads)
+        self._share(lambda s, n: raise_bound(s, n, False), order, threads)
         return min(node.size + sum(least), IMPOSSIBLE)
 
-    def best_guesses(self, nodes: Sequence[Node]) -> list[int]:
-        """An optimal guess for each position, which must have one. It is the same in every run."""
-        guesses = [int(self.game.guess_of_answer[node.members].min()) for node in nodes]
+    def best_guesses(self, nodes: Sequence[Node]) -> list[int | None]:
+        """An optimal guess for each position, the same in every run. None where nothing fits."""
+        guesses: list[int | None] = [int(self.game.guess_of_answer[n.members].min()) for n in nodes]
 
         def choose(searcher: Searcher, number: int) -> None:
-            cost = searcher.cost(nodes[number], IMPOSSIBLE)
-            guesses[number] = searcher.best_guess(nodes[number], cost + 1)
+            node = nodes[number]
+            counted = self._count_large([node]).get(0)
+            cost = searcher.cost(node, IMPOSSIBLE, counted)
+            guesses[number] = (
+                searcher.best_guess(node, cost + 1, counted) if cost < IMPOSSIBLE else None
+            )
 
-        unsure = [number for number, node in enumerate(nodes) if node.size > 2]
+        unsure = [n for n, node in enumerate(nodes) if node.size > 2 or node.left < node.size]
         self._share(choose, sorted(unsure, key=lambda n: -nodes[n].size), self._threads)
         return guesses
+
+    def games(self, opener: int) -> list[list[int]]:
+        """The guesses of an optimal game for each answer. Some strategy with this opener must fit."""
+        games: list[list[int]] = [[] for _ in range(self.root.size)]
+        nodes: list[Node] = [self.root]
+        guesses: Sequence[int | None] = [opener]
+        while nodes:
+            children: list[Node] = []
+            for node, guess in zip(nodes, guesses, strict=True):
+                assert guess is not None
+                for answer in node.members.tolist():
+                    games[answer].append(guess)
+                if node.size > 1 or node is self.root:
+                    children += self._children(node, guess)
+            nodes, guesses = children, self.best_guesses(children)
+        return games
 
     def _count_large(self, nodes: Sequence[Node]) -> dict[int, Array]:
         """For each large node, the groups that each guess leaves, from the backend's kernel."""
@@ -112,7 +163,9 @@ class Prover:
         merged = self._backend.subset_costs(letters, subsets, tables, Metric.groups)
         return dict(zip(large, (sizes - merged).T, strict=True))
 
-    def _share(self, work: Callable[[Searcher, Item], None], items: Sequence[Item], threads: int) -> None:
+    def _share(
+        self, work: Callable[[Searcher, Item], None], items: Sequence[Item], threads: int
+    ) -> None:
         """Run `work` on other threads, since a search is long and this one must hear Ctrl-C."""
         waiting, busy = iter(items), []
         lock, stopping = threading.Lock(), threading.Event()

@@ -12,7 +12,7 @@ class CpuBackend:
     name = "cpu"
 
     def __init__(self, threads: int) -> None:
-        self.threads = threads
+        self.threads = self.cores = threads
 
     def fill_patterns(self, guesses: Array, answers: Array, out: Array) -> None:
         matrix.fill_patterns(guesses, answers, out, self.threads)

@@ -13,8 +13,8 @@ class CudaBackend:
     name = "cuda"
     threads = 1  # One host thread feeds the device.
 
-    def __init__(self, gpu: Gpu) -> None:
-        self.gpu = gpu
+    def __init__(self, gpu: Gpu, cores: int) -> None:
+        self.gpu, self.cores = gpu, cores
 
     def fill_patterns(self, guesses: Array, answers: Array, out: Array) -> None:
         start = 0

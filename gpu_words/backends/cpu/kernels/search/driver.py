@@ -17,10 +17,10 @@ from gpu_words.backends.cpu.search_layouts import (
     IMPOSSIBLE,
     IS_COUNTED,
     SCANS,
-    WANTS_GUESS,
     STOP,
     STOPPED,
     TRIES,
+    WANTS_GUESS,
     Board,
     Cache,
     Node,
@@ -30,9 +30,10 @@ from gpu_words.backends.cpu.search_layouts import (
 _START, _SIZE, _SHOWN, _LEAST = range(4)  # The places of a row of Stack.groups.
 
 
-
 @inline
-def _split(board: Board, stack: Stack, node: Node, guess: int, members: Pointer, groups: Pointer) -> int:
+def _split(
+    board: Board, stack: Stack, node: Node, guess: int, members: Pointer, groups: Pointer
+) -> int:
     """Lay out the groups of three or more that a guess leaves. Returns their number."""
     keep_loops_rolled()
     column, cells = advance(board.by_answer, guess), stack.cells
@@ -63,7 +64,14 @@ def _child(node: Node, guess: int, members: Pointer, group: Pointer) -> Node:
 
 @jit
 def _open_groups(
-    board: Board, cache: Cache, stack: Stack, node: Node, guess: int, total: int, bound: int, depth: int
+    board: Board,
+    cache: Cache,
+    stack: Stack,
+    node: Node,
+    guess: int,
+    total: int,
+    bound: int,
+    depth: int,
 ) -> tuple[int, int]:
     """Raise a guess's `total` by its groups' quick bounds. Returns it, and the number of groups
     whose costs are still open, which are left first in the depth's row, smallest first."""
@@ -104,14 +112,19 @@ def solve(
     least, size = known // 2, node.size
     if least >= bound or (known % 2 and not flags & WANTS_GUESS):
         return least
-    scores, moves = advance(stack.scores, depth * board.pitch), advance(stack.moves, depth * board.pitch)
+    scores, moves = (
+        advance(stack.scores, depth * board.pitch),
+        advance(stack.moves, depth * board.pitch),
+    )
     members = advance(stack.members, depth * board.answers)
     groups = advance(stack.groups, depth * board.answers * 4)
 
     if node.guess >= 0 and size > node.left + 1 and node.left > 2 and not board.breadth:
         count = largest_family(board, stack, node, members)
         if node.left < count < size:
-            family = Node(members, count, node.left, shown_by(board, node.guess, members[0]), node.guess)
+            family = Node(
+                members, count, node.left, shown_by(board, node.guess, members[0]), node.guess
+            )
             cost = solve(board, cache, stack, family, np.int64(IMPOSSIBLE), depth + 1, flags & 0)
             if cost == IMPOSSIBLE or cost == STOPPED:
                 return cost
@@ -144,7 +157,9 @@ def solve(
                 continue
             if total < bound:
                 stack.state[TRIES] += 1
-                total, count_open = _open_groups(board, cache, stack, node, guess, total, bound, depth)
+                total, count_open = _open_groups(
+                    board, cache, stack, node, guess, total, bound, depth
+                )
                 for number in range(count_open):
                     group = advance(groups, 4 * number)
                     total -= group[_LEAST]

@@ -1,0 +1,79 @@
+"""gpuwords assist"""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from gpu_words.cli import options, output, play_options
+from gpu_words.cli.dialogue import SUGGESTION_KEYS, Dialogue, print_advice
+from gpu_words.cli.options import BackendName, Format
+from gpu_words.cli.play_options import TODAYS_LISTS, StrategyName, read_tree, typed_word
+from gpu_words.words.normalise import normalise
+
+Turns = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="GUESS=FEEDBACK", help="The turns so far, as in crane=GYYBB."),
+]
+Top = Annotated[int, typer.Option("--top", metavar="N", help="How many guesses to suggest.")]
+
+
+def assist(
+    turns: Turns = None,
+    strategy: play_options.Strategy = StrategyName.entropy,
+    top: Top = 5,
+    opener: play_options.Opener = None,
+    hard: play_options.Hard = False,
+    strict: play_options.Strict = False,
+    tree: play_options.TreeFile = None,
+    max_guesses: play_options.MaxGuesses = 6,
+    breadth: play_options.Breadth = None,
+    guesses: options.Guesses = None,
+    answers: options.Answers = None,
+    length: options.Length = None,
+    fold_accents: options.FoldAccents = False,
+    form: options.FormatOption = Format.table,
+    backend: options.BackendOption = BackendName.auto,
+    threads: options.Threads = None,
+) -> None:
+    """Suggest the next guess in a live game.
+
+    With turns, or as CSV or JSON, it answers once. Otherwise it asks for each turn's feedback: G
+    for green, Y for yellow and B for grey. The lists default to nyt and nyt-answers.
+    """
+    from gpu_words.game import Game
+    from gpu_words.play.assist import Assistant
+    from gpu_words.play.strategies import Player
+    from gpu_words.words.load import load_game_lists
+
+    lists = load_game_lists(
+        guesses, answers, length, fold_accents=fold_accents, defaults=TODAYS_LISTS
+    )
+    player = Player(
+        Game(*lists),
+        strategy.value,
+        opener=typed_word(opener, fold_accents),
+        hard=hard,
+        strict=strict,
+        tree=read_tree(tree, fold_accents),
+        max_guesses=max_guesses,
+        breadth=breadth,
+        backend=backend.value,
+        threads=threads,
+    )
+    assistant = Assistant(player, top)
+    if not turns and form is Format.table:
+        Dialogue(assistant, player.game.length, fold_accents).run()
+        return
+    split = (turn.partition("=") for turn in turns or [])
+    advice = assistant.advise(
+        [normalise(w, fold_accents=fold_accents) + s + f for w, s, f in split]
+    )
+    if form is Format.json:
+        output.print_json(asdict(advice))
+    elif form is Format.csv:
+        output.print_records(
+            SUGGESTION_KEYS, output.fields(advice.suggestions, SUGGESTION_KEYS), form
+        )
+    else:
+        print_advice(advice)

@@ -1,0 +1,104 @@
+"""Shows advice, and holds the conversation of an interactive `assist`."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from gpu_words.cli import output
+from gpu_words.cli.board import print_board
+from gpu_words.cli.options import Format
+from gpu_words.cli.process import note
+from gpu_words.errors import InputError
+from gpu_words.feedback import parse_pattern
+from gpu_words.words.normalise import normalise
+
+if TYPE_CHECKING:
+    from gpu_words.play.assist import Advice, Assistant
+
+SUGGESTION_KEYS = ("word", "expected", "entropy", "is_candidate")
+SHOWN_CANDIDATES = 8
+
+_HELP = """\
+Type the feedback for the first suggestion: G for green, Y for yellow, B for grey.
+If you played another word, type it first, then its feedback.
+undo takes back a turn, list shows the candidates, and quit ends."""
+
+
+def print_advice(advice: Advice) -> None:
+    if advice.turns:
+        turns = [(turn.guess, turn.feedback) for turn in advice.turns]
+        print_board(turns, ["remaining"], [[turn.remaining] for turn in advice.turns])
+        print()
+    if advice.solved:
+        print(f"Solved in {output.plural(len(advice.turns), 'guess')}.")
+        return
+    shown = " ".join(advice.candidates[:SHOWN_CANDIDATES])
+    more = " ..." * (advice.remaining > SHOWN_CANDIDATES)
+    print(f"{output.plural(advice.remaining, 'candidate')}: {shown}{more}\n")
+    records = output.fields(advice.suggestions, SUGGESTION_KEYS)
+    output.print_records(SUGGESTION_KEYS, records, Format.table, decimals=2)
+
+
+class Dialogue:
+    def __init__(self, assistant: Assistant, length: int, fold_accents: bool) -> None:
+        self._assistant, self._length, self._fold_accents = assistant, length, fold_accents
+        self._history = [assistant.advise([])]
+
+    def run(self) -> None:
+        if sys.stdin is None:
+            raise InputError("stdin is closed. Give the turns as arguments, as in crane=GYYBB.")
+        if sys.stdin.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401 (it gives input() editing and history)
+        if reconfigure := getattr(sys.stdin, "reconfigure", None):
+            with suppress(OSError, ValueError):
+                reconfigure(errors="replace")
+        print(_HELP, end="\n\n")
+        print_advice(self._history[-1])
+        while not self._history[-1].solved:
+            suggested = self._history[-1].suggestions[0].word
+            try:
+                line = input(f"\n{suggested}> ").strip()
+            except EOFError:
+                print()
+                return
+            if line.lower() in ("quit", "exit", "q"):
+                return
+            try:
+                self._obey(line, suggested)
+            except InputError as error:
+                note(f"{error} Nothing is lost: try again.")
+
+    def _obey(self, line: str, suggested: str) -> None:
+        command, now = line.lower(), self._history[-1]
+        if command in ("", "help", "?"):
+            print(_HELP)
+        elif command == "list":
+            print(textwrap.fill(" ".join(now.candidates), shutil.get_terminal_size().columns))
+        elif command == "undo" and not now.turns:
+            print("There is no turn to undo.")
+        else:
+            if command == "undo":
+                self._history.pop()
+            else:
+                turns = [(turn.guess, turn.feedback) for turn in now.turns]
+                self._history.append(self._assistant.advise([*turns, self._turn(line, suggested)]))
+            print()
+            print_advice(self._history[-1])
+
+    def _turn(self, line: str, suggested: str) -> tuple[str, str]:
+        with suppress(InputError):
+            parse_pattern(line, self._length)
+            return suggested, line
+        word, *feedback = line.replace("=", " ").split() or [line]
+        is_word = word.isalpha() and len(word) == self._length
+        if is_word and not feedback and sum(c not in "BYGX" for c in word.upper()) > 1:
+            example = f"{word} {'GY'.ljust(self._length, 'B')}"
+            raise InputError(f"give the feedback after the word, as in: {example}.")
+        if feedback and len(word) > 1:
+            return normalise(word, fold_accents=self._fold_accents), "".join(feedback)
+        return suggested, line

@@ -1,0 +1,66 @@
+"""The options of the commands that play."""
+
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gpu_words.words.normalise import normalise
+
+if TYPE_CHECKING:
+    from gpu_words.trees.tree import Tree
+
+TODAYS_LISTS = ("nyt", "nyt-answers")
+
+
+class StrategyName(str, Enum):
+    entropy = "entropy"
+    expected = "expected"
+    worst = "worst"
+    groups = "groups"
+    opener_rank = "opener-rank"
+    letters = "letters"
+    cooccurrence = "cooccurrence"
+    optimal = "optimal"
+
+
+STRATEGY_NAMES = ", ".join(name.value for name in StrategyName)
+
+Strategy = Annotated[
+    StrategyName,
+    typer.Option("--strategy", metavar="NAME", case_sensitive=False, help=f"{STRATEGY_NAMES}."),
+]
+Opener = Annotated[str | None, typer.Option("--opener", metavar="WORD", help="The first guess.")]
+Hard = Annotated[
+    bool, typer.Option("--hard", help="Greens stay in place, and revealed letters must be used.")
+]
+Strict = Annotated[bool, typer.Option("--strict", help="Each guess must fit all feedback so far.")]
+MaxGuesses = Annotated[
+    int, typer.Option("--max-guesses", metavar="N", help="The guesses that a game may take.")
+]
+Breadth = Annotated[
+    int | None,
+    typer.Option(
+        "--breadth",
+        metavar="N",
+        help="Have the optimal search try only N promising guesses at each node: quick, not proven.",
+    ),
+]
+TreeFile = Annotated[
+    Path | None, typer.Option("--tree", metavar="FILE", readable=False, help="Follow this tree.")
+]
+TreeOutput = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", readable=False, help="Save the tree."),
+]
+
+
+def typed_word(word: str | None, fold_accents: bool) -> str | None:
+    return None if word is None else normalise(word, fold_accents=fold_accents)
+
+
+def read_tree(path: Path | None, fold_accents: bool) -> "Tree | None":
+    from gpu_words.trees.verify import load_tree
+
+    return None if path is None else load_tree(path, fold_accents=fold_accents)

@@ -1,0 +1,62 @@
+"""gpuwords solve"""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from gpu_words.cli import options, output, play_options
+from gpu_words.cli.board import print_board
+from gpu_words.cli.options import BackendName, Format
+from gpu_words.cli.play_options import StrategyName, read_tree, typed_word
+from gpu_words.cli.process import note
+from gpu_words.words.normalise import normalise
+
+Answer = Annotated[str, typer.Argument(metavar="WORD", help="The answer to find.")]
+
+_KEYS = ("guess", "feedback", "remaining")
+
+
+def solve(
+    answer: Answer,
+    strategy: play_options.Strategy = StrategyName.entropy,
+    opener: play_options.Opener = None,
+    hard: play_options.Hard = False,
+    strict: play_options.Strict = False,
+    tree: play_options.TreeFile = None,
+    max_guesses: play_options.MaxGuesses = 6,
+    breadth: play_options.Breadth = None,
+    guesses: options.Guesses = None,
+    answers: options.Answers = None,
+    length: options.Length = None,
+    fold_accents: options.FoldAccents = False,
+    form: options.FormatOption = Format.table,
+    backend: options.BackendOption = BackendName.auto,
+    threads: options.Threads = None,
+) -> None:
+    """Play one game, and show the candidates left after each turn."""
+    from gpu_words.play.solve import solve
+    from gpu_words.words.load import load_game_lists
+
+    game = solve(
+        *load_game_lists(guesses, answers, length, fold_accents=fold_accents),
+        normalise(answer, fold_accents=fold_accents),
+        strategy.value,
+        opener=typed_word(opener, fold_accents),
+        hard=hard,
+        strict=strict,
+        tree=read_tree(tree, fold_accents),
+        max_guesses=max_guesses,
+        breadth=breadth,
+        backend=backend.value,
+        threads=threads,
+    )
+    if form is Format.json:
+        output.print_json(asdict(game))
+    elif form is Format.csv:
+        output.print_records(_KEYS, output.fields(game.turns, _KEYS), form)
+    else:
+        turns = [(turn.guess, turn.feedback) for turn in game.turns]
+        print_board(turns, ["remaining"], [[turn.remaining] for turn in game.turns])
+    if len(game.turns) > max_guesses:
+        note(f"note: that took {len(game.turns)} guesses, and a game allows {max_guesses}")

@@ -1,0 +1,41 @@
+"""gpuwords verify"""
+
+from typing import Annotated
+
+import typer
+
+from gpu_words.cli import options, output, play_options
+from gpu_words.cli.optimal import TREE_KEYS
+from gpu_words.cli.options import BackendName, Format
+from gpu_words.errors import InputError
+
+TreePath = Annotated[str, typer.Argument(metavar="TREE", help="A tree file, or - for stdin.")]
+
+
+def verify(
+    path: TreePath,
+    hard: play_options.Hard = False,
+    max_guesses: play_options.MaxGuesses = 6,
+    guesses: options.Guesses = None,
+    answers: options.Answers = None,
+    length: options.Length = None,
+    fold_accents: options.FoldAccents = False,
+    form: options.FormatOption = Format.table,
+    backend: options.BackendOption = BackendName.auto,
+    threads: options.Threads = None,
+) -> None:
+    """Replay a tree, whoever made it, and check that it is sound."""
+    from gpu_words.backends import choose_backend
+    from gpu_words.trees.verify import verify_tree
+    from gpu_words.words.load import STDIN, load_game_lists
+
+    if path == STDIN and STDIN in (guesses, answers):
+        raise InputError("stdin cannot hold both the tree and a list. Give one of them as a file.")
+    choose_backend(backend.value, threads)  # The replay is plain Python; bad options are refused.
+    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents)
+    tree = verify_tree(path, *lists, hard=hard, max_guesses=max_guesses, fold_accents=fold_accents)
+    records = output.fields([tree], TREE_KEYS)
+    if form is Format.json:
+        output.print_json(records[0])
+    else:
+        output.print_records(TREE_KEYS, records, form)

@@ -1,0 +1,59 @@
+"""The search over many openers, as a job. A part is an opener, and so is an entry's id."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gpu_words.backends.cpu.search_layouts import IMPOSSIBLE
+from gpu_words.backends.protocol import Backend
+from gpu_words.game import Game
+from gpu_words.jobs.job import Entry, Outcome
+from gpu_words.optimal.prover import Prover, Settings
+from gpu_words.partition import split_by
+from gpu_words.scores import Metric
+
+
+@dataclass(frozen=True)
+class OptimalJob:
+    game: Game
+    settings: Settings
+    openers: tuple[int, ...]
+    keep: int
+
+    def options(self) -> dict[str, Any]:
+        return {
+            "job": "optimal",
+            "hard": self.settings.hard,
+            "max_guesses": self.settings.max_guesses,
+            "breadth": self.settings.breadth,
+            "keep": self.keep,
+        }
+
+    def parts(self) -> Sequence[int]:
+        return self.openers
+
+    def open(self, backend: Backend) -> "OpenerWorker":
+        # Where there are openers enough, each thread takes its own.
+        threads = 1 if len(self.openers) > 4 * backend.threads > 4 else backend.cores
+        return OpenerWorker(Prover(self.game, self.settings, backend), threads)
+
+
+class OpenerWorker:
+    def __init__(self, prover: Prover, threads: int) -> None:
+        self.prover, self._threads = prover, threads
+
+    def run(self, part: int, bound: Entry | None) -> Outcome:
+        limit = IMPOSSIBLE if bound is None else bound[0] + (part < bound[1])
+        total = self.prover.total(self.prover.root, part, limit, self._threads)
+        return Outcome(np.array([[total, part]], np.int64)) if total < limit else Outcome()
+
+
+def promising_first(game: Game, backend: Backend) -> list[int]:
+    """Every guess: those that leave most groups first, and of those the ones that leave even groups."""
+    everything = split_by(game.guess_letters[:0], game.answer_letters)
+    costs = backend.total_costs(game.guess_letters, everything, game.tables)
+    merged = costs[:, Metric.groups].copy()
+    merged[game.guess_of_answer] -= 1
+    return list(np.lexsort((costs[:, Metric.expected], merged)).tolist())

@@ -1,0 +1,1 @@
+"""Playing the game: strategies, whole simulations, advice and reviews."""

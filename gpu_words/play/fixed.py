@@ -1,0 +1,46 @@
+"""The strategies that rank the words once, and then play the best candidate."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gpu_words.backends.layouts import Array
+from gpu_words.backends.protocol import Backend
+from gpu_words.game import Game
+from gpu_words.letters import LetterCounts
+from gpu_words.play.scored import all_costs
+from gpu_words.play.state import State
+from gpu_words.scores import Metric
+
+
+class Fixed:
+    def __init__(self, keys: Sequence[Array], opens_freely: bool = False) -> None:
+        """`keys` rank the guesses, the first deciding most, low before high; then the alphabet."""
+        self.order = np.lexsort(keys[::-1])
+        self.ranks = np.argsort(self.order)
+        self._opens_freely = opens_freely
+
+    def choose(self, states: Sequence[State]) -> list[int]:
+        return [
+            int(self.order[0])
+            if self._opens_freely and not state.turns
+            else int(self.order[self.ranks[state.candidates()].min()])
+            for state in states
+        ]
+
+
+def opener_rank(game: Game, backend: Backend) -> Fixed:
+    return Fixed([all_costs(State.start(game, "normal"), backend)[:, Metric.expected]], True)
+
+
+def letters(game: Game) -> Fixed:
+    return Fixed([-LetterCounts(game.answer_letters).word_counts(game.guess_letters)])
+
+
+def cooccurrence(game: Game) -> Fixed:
+    counts = LetterCounts(game.answer_letters)
+    ids = counts.ids(game.guess_letters)
+    distinct = (counts.distinct_ids(game.guess_letters) < len(counts.alphabet)).sum(axis=1)
+    together = np.max([counts.pairs[column[:, None], ids].min(axis=1) for column in ids.T], axis=0)
+    in_place = counts.positions[ids, np.arange(game.length)].sum(axis=1)
+    return Fixed([-distinct, -together, -in_place])

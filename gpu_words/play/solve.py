@@ -1,0 +1,64 @@
+"""Plays one game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gpu_words.feedback import format_pattern, pattern
+from gpu_words.files import StrPath
+from gpu_words.game import Game
+from gpu_words.play.strategies import Player, Strategy
+from gpu_words.trees.tree import Tree
+
+
+@dataclass(frozen=True)
+class PlayedTurn:
+    guess: str
+    feedback: str
+    remaining: int  # The candidates that fit after this turn; 1 after the last.
+
+
+@dataclass(frozen=True)
+class Solution:
+    answer: str
+    turns: tuple[PlayedTurn, ...]
+
+
+def solve(
+    guesses: Sequence[str],
+    answers: Sequence[str],
+    answer: str,
+    strategy: Strategy = "entropy",
+    *,
+    opener: str | None = None,
+    hard: bool = False,
+    strict: bool = False,
+    tree: Tree | StrPath | None = None,
+    max_guesses: int = 6,
+    breadth: int | None = None,
+    backend: str = "auto",
+    threads: int | None = None,
+) -> Solution:
+    """Play one of the answers to its end. A `tree` is followed for as long as it has a guess."""
+    game = Game(guesses, answers)
+    answer = game.answers[game.answer_id(answer)]
+    player = Player(
+        game,
+        strategy,
+        opener=opener,
+        hard=hard,
+        strict=strict,
+        tree=tree,
+        max_guesses=max_guesses,
+        breadth=breadth,
+        backend=backend,
+        threads=threads,
+    )
+    state = player.start
+    turns: list[PlayedTurn] = []
+    while not turns or turns[-1].guess != answer:
+        (guess,) = player.choose([state])
+        word = game.guesses[guess]
+        code = pattern(word, answer)
+        state = state.after(guess, code)
+        turns.append(PlayedTurn(word, format_pattern(code, game.length), len(state.members)))
+    return Solution(answer, tuple(turns))

@@ -1,0 +1,188 @@
+"""Turns a request into a strategy: something that picks a guess for each of many positions."""
+
+import logging
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol, TypeAlias
+
+from gpu_words.backends import choose_backend
+from gpu_words.errors import InputError, check_choice, check_integer
+from gpu_words.files import StrPath
+from gpu_words.game import Game
+from gpu_words.play import fixed
+from gpu_words.play.scored import Scored
+from gpu_words.play.state import Position, State
+from gpu_words.rules import mode_of
+from gpu_words.scores import Metric
+from gpu_words.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from gpu_words.optimal.prover import Prover
+
+STRATEGIES = (
+    "entropy",
+    "expected",
+    "worst",
+    "groups",
+    "opener-rank",
+    "letters",
+    "cooccurrence",
+    "optimal",
+)
+MAX_IDLE_TURNS = 50
+
+Strategy: TypeAlias = str | Callable[[Position], str]
+
+_log = logging.getLogger("gpu_words")
+
+
+class Chooser(Protocol):
+    def choose(self, states: Sequence[State]) -> list[int]: ...
+
+
+class Player:
+    """A game, its rules and a strategy. A tree, or an opener, comes before the strategy."""
+
+    def __init__(
+        self,
+        game: Game,
+        strategy: Strategy,
+        *,
+        opener: str | None,
+        hard: bool,
+        strict: bool,
+        max_guesses: int,
+        breadth: int | None,
+        backend: str,
+        threads: int | None,
+        tree: Tree | StrPath | None = None,
+    ) -> None:
+        if not callable(strategy):
+            check_choice("strategy", strategy, STRATEGIES)
+        if strategy == "optimal" and strict:
+            raise InputError("the optimal search covers normal and hard play. Drop --strict.")
+        if breadth is not None and strategy != "optimal":
+            raise InputError("--breadth is for --strategy optimal. Drop it, or choose that.")
+        self.game, self.start = game, State.start(game, mode_of(hard, strict))
+        self.name: str = getattr(strategy, "__name__", "custom") if callable(strategy) else strategy
+        self.max_guesses = check_integer("max guesses", max_guesses, 1)
+        self.backend = choose_backend(backend, threads)
+        self._strategy, self._hard = strategy, hard
+        self._breadth = None if breadth is None else check_integer("breadth", breadth, 1)
+        self._opener = None if opener is None else game.guess_id(opener)
+        self._tree = None if tree is None else self._checked(tree)
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        if callable(self._strategy):
+            return _Custom(self._strategy, self.name)
+        if self._strategy == "optimal":
+            return _Optimal(self, self._hard, self._breadth)
+        if self._strategy == "opener-rank":
+            return fixed.opener_rank(self.game, self.backend)
+        if self._strategy in Metric.__members__:
+            return Scored(Metric[self._strategy], self.backend)
+        return (fixed.letters if self._strategy == "letters" else fixed.cooccurrence)(self.game)
+
+    def choose(self, states: Sequence[State]) -> list[int]:
+        forced = [self.forced_guess(state) for state in states]
+        free = [state for state, guess in zip(states, forced, strict=True) if guess is None]
+        chosen = iter(self.chooser.choose(free) if free else [])
+        return [next(chosen) if guess is None else guess for guess in forced]
+
+    def forced_guess(self, state: State) -> int | None:
+        if self._tree is None:
+            return None if state.turns else self._opener
+        turns = [(self.game.guesses[guess], code) for guess, code in state.turns]
+        word = self._tree._next_guess(turns)
+        if word is None:
+            if self._tree._next_guess(turns[:-1]):
+                _log.info("the game has left the tree, so the %s strategy takes over", self.name)
+            return None
+        guess = self.game.guess_id(word)
+        state.rules.check(guess, state.legal(), f"the tree's guess {state.describe()}")
+        return guess
+
+    def _checked(self, tree: Tree | StrPath) -> Tree:
+        from gpu_words.trees.verify import load_tree
+
+        tree = tree if isinstance(tree, Tree) else load_tree(tree)
+        if unknown := {guess for game in tree.games for guess in game}.difference(
+            self.game.guesses
+        ):
+            raise InputError(
+                f"the tree plays '{min(unknown)}', which is not among the guesses. Give the "
+                "--guesses and --answers that it was made for."
+            )
+        if self._opener is not None and self.game.guesses[self._opener] != tree.opener:
+            raise InputError(f"the tree opens with '{tree.opener}'. Drop --opener.")
+        return tree
+
+
+class _Custom:
+    def __init__(self, function: Callable[[Position], str], name: str) -> None:
+        self._function, self._name = function, name
+
+    def choose(self, states: Sequence[State]) -> list[int]:
+        return list(map(self._ask, states))
+
+    def _ask(self, state: State) -> int:
+        turns = state.turns[:-MAX_IDLE_TURNS]
+        if turns and len(State.start(state.game, "normal").after_all(turns).members) == len(
+            state.members
+        ):
+            raise InputError(
+                f"the strategy {self._name} has ruled nothing out in {MAX_IDLE_TURNS} guesses, so "
+                "its game may never end. Have it guess a candidate when it is stuck."
+            )
+        word = self._function(Position(state))
+        try:
+            guess = state.game.guess_id(word)
+            state.rules.check(guess, state.legal(), "its guess")
+        except InputError as error:
+            raise InputError(f"the strategy {self._name}, {state.describe()}: {error}") from None
+        return guess
+
+
+class _Optimal:
+    """Searches from each position. Where nothing fits in the guesses left, `groups` takes over."""
+
+    def __init__(self, player: Player, hard: bool, breadth: int | None) -> None:
+        from gpu_words.optimal.prover import Settings
+
+        self._game, self._backend = player.game, player.backend
+        self._settings = Settings.checked(hard, player.max_guesses, breadth)
+        self._has_failed = False
+
+    @cached_property
+    def _prover(self) -> "Prover":
+        from gpu_words.optimal.prover import Prover
+
+        return Prover(self._game, self._settings, self._backend)
+
+    def choose(self, states: Sequence[State]) -> list[int]:
+        guesses = [self._opener] if not states[0].turns else self._search(states)
+        if None in guesses and not self._has_failed:
+            self._has_failed = True
+            _log.info(
+                "no strategy surely wins in %s guesses from here; until one does, `groups` plays",
+                self._settings.max_guesses,
+            )
+        stuck = [state for state, guess in zip(states, guesses, strict=True) if guess is None]
+        others = iter(Scored(Metric.groups, self._backend).choose(stuck) if stuck else [])
+        return [next(others) if guess is None else guess for guess in guesses]
+
+    def _search(self, states: Sequence[State]) -> list[int | None]:
+        prover = self._prover
+        return prover.best_guesses(
+            [prover.node(s.members, [g for g, _ in s.turns]) for s in states]
+        )
+
+    @cached_property
+    def _opener(self) -> int | None:
+        from gpu_words.optimal.find import best_openers
+
+        if not self._settings.breadth:
+            _log.info("searching every opener. --opener or --breadth is much quicker")
+        where = self._backend.name, self._backend.cores
+        return next(iter(best_openers(self._game, self._settings, set(), 1, *where)[0]), None)

@@ -1,0 +1,81 @@
+"""Reads the games of a tree file, in either form, without judging them."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from gpu_words.errors import InputError
+from gpu_words.files import StrPath
+from gpu_words.words.decoding import decode
+from gpu_words.words.normalise import normalise
+from gpu_words.words.sources import read_file, read_stdin
+
+_FEEDBACK = re.compile(r"([byg]{2,})([1-9][0-9]{0,5})")
+_SEPARATORS = re.compile(r"[\s,;\"'|]+")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_NOT_A_GAME = re.compile(r"sep=.?|```\w*|(?:(?:guess|turn|word)[ _]?\d+\W*)+")
+
+
+@dataclass(frozen=True)
+class Line:
+    where: str  # For messages: "tree.txt, line 7".
+    number: int
+    guesses: tuple[str, ...]
+    feedback: tuple[str, ...] = ()  # As the file claims it, if it does.
+
+
+def read_lines(path: StrPath, *, fold_accents: bool = False) -> list[Line]:
+    """The games of a file, or of stdin for `-`."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"{path!r} is not a tree. Give a Tree, or the path of a tree file.")
+    label = "stdin" if path == "-" else os.fsdecode(path)
+    data, _ = read_stdin(label) if path == "-" else read_file(Path(path), label)
+    text = normalise(_COLOUR_CODE.sub("", decode(data, label, [])), fold_accents=fold_accents)
+    rows = list(_rows(text))
+    if not rows:
+        raise InputError(f"{label} holds no game. Give a line for each answer, as in salet,whiff.")
+    is_indented = any(map(_FEEDBACK.fullmatch, rows[0][1]))
+    lines: list[Line] = []
+    for number, tokens in rows:
+        line = Line(f"{label}, line {number}", number, tuple(tokens))
+        lines.append(_with_feedback(line, lines[-1] if lines else None) if is_indented else line)
+    return lines
+
+
+def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
+    for number, row in enumerate(re.split(r"\r\n?|\n", text), 1):
+        row = row.partition("#")[0].strip()
+        tokens = list(filter(None, _SEPARATORS.split(row)))
+        if tokens and not _NOT_A_GAME.fullmatch(row.strip('"')):
+            yield number, tokens
+
+
+def _with_feedback(line: Line, above: Line | None) -> Line:
+    """Selby's form. Turn numbers, not blanks, say how much is shared with the line above."""
+    tokens = list(line.guesses)
+    starts_with_feedback = _FEEDBACK.fullmatch(tokens[0]) is not None
+    marks = [_FEEDBACK.fullmatch(token) for token in tokens[not starts_with_feedback :: 2]]
+    guesses = tokens[starts_with_feedback::2]
+    turns = [int(mark[2]) for mark in marks if mark]
+    if len(turns) != len(guesses) + starts_with_feedback or len(turns) != len(marks):
+        raise InputError(
+            f"{line.where}: each guess must be followed by its feedback and turn, as in "
+            "'salet BBBBB1'."
+        )
+    shared = turns[0] - 1
+    earlier = above or Line("", 0, ())
+    if turns != list(range(turns[0], turns[0] + len(turns))):
+        raise InputError(f"{line.where}: its turns are numbered {turns}. They must count up by 1.")
+    if shared + starts_with_feedback > len(earlier.guesses):
+        raise InputError(
+            f"{line.where}: it starts at turn {turns[0]}, which the line above does not reach. "
+            "Restore the missing line."
+        )
+    return Line(
+        line.where,
+        line.number,
+        (*earlier.guesses[: shared + starts_with_feedback], *guesses),
+        (*earlier.feedback[:shared], *(mark[1].upper() for mark in marks if mark)),
+    )

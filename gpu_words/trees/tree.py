@@ -1,0 +1,60 @@
+"""A strategy, written out as the game that it plays for each answer."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from gpu_words.feedback import pattern
+from gpu_words.files import StrPath, whole_files
+
+
+@dataclass(frozen=True, repr=False)
+class Tree:
+    games: tuple[tuple[str, ...], ...]  # The guesses of each game, the answer last.
+
+    @property
+    def opener(self) -> str:
+        return self.games[0][0]
+
+    @property
+    def total(self) -> int:
+        return sum(map(len, self.games))
+
+    @property
+    def mean(self) -> float:
+        return self.total / len(self.games)
+
+    @property
+    def max(self) -> int:
+        return max(map(len, self.games))
+
+    @property
+    def distribution(self) -> dict[int, int]:
+        """How many games take each number of guesses."""
+        return dict(sorted(Counter(map(len, self.games)).items()))
+
+    def save(self, path: StrPath) -> None:
+        """Write a line for each answer: its guesses joined by commas, the answer last."""
+        with whole_files(Path(path)) as (file,):
+            file.write("".join(",".join(game) + "\n" for game in self.games).encode())
+
+    def _next_guess(self, turns: Iterable[tuple[str, int]]) -> str | None:
+        """The guess after these (guess, pattern) turns, or None if no game goes that way."""
+        return self._moves.get(tuple(turns))
+
+    @cached_property
+    def _moves(self) -> dict[tuple[tuple[str, int], ...], str]:
+        moves = {}
+        for game in self.games:
+            turns = turns_of(game)
+            moves.update({turns[:number]: guess for number, guess in enumerate(game)})
+        return moves
+
+    def __repr__(self) -> str:
+        return f"<Tree: {self.opener}, {len(self.games):,} games, {self.total:,} guesses>"
+
+
+def turns_of(game: Sequence[str]) -> tuple[tuple[str, int], ...]:
+    return tuple((guess, pattern(guess, game[-1])) for guess in game)

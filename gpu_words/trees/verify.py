@@ -1,0 +1,133 @@
+"""Replays a tree with the plain colouring rule, and checks it."""
+
+from collections import Counter
+from collections.abc import Container, Sequence
+
+from gpu_words.errors import InputError, check_integer
+from gpu_words.feedback import format_pattern
+from gpu_words.files import StrPath
+from gpu_words.trees.read import Line, read_lines
+from gpu_words.trees.tree import Tree, turns_of
+from gpu_words.words.pairing import paired_lists
+from gpu_words.words.wordlist import check_word
+
+
+def load_tree(path: StrPath, *, fold_accents: bool = False) -> Tree:
+    """Read a tree in either form, and check that it is one strategy. It needs no word lists."""
+    lines = read_lines(path, fold_accents=fold_accents)
+    _replay(lines, None)
+    return Tree(tuple(line.guesses for line in lines))
+
+
+def verify_tree(
+    tree: Tree | StrPath,
+    guesses: Sequence[str],
+    answers: Sequence[str],
+    *,
+    hard: bool = False,
+    max_guesses: int = 6,
+    fold_accents: bool = False,
+) -> Tree:
+    """The tree, or the one in this file, if it is sound. Else InputError, naming the line.
+
+    Every answer has one game, every guess is legal, and games that have seen the same feedback
+    make the same guess.
+    """
+    max_guesses = check_integer("max guesses", max_guesses, 1)
+    guesses, answers = paired_lists(guesses, answers)
+    if isinstance(tree, Tree):
+        lines = [Line(f"line {n}", n, game) for n, game in enumerate(tree.games, 1)]
+    else:
+        lines = read_lines(tree, fold_accents=fold_accents)
+    feedback = _replay(lines, guesses.length)
+    allowed = {*guesses, *answers}
+    for line, colours in zip(lines, feedback, strict=True):
+        _check_words(line, allowed, answers, max_guesses)
+        if hard:
+            _check_hard(line, colours)
+    played = {line.guesses[-1] for line in lines}
+    if missing := [answer for answer in answers if answer not in played]:
+        others = f" and {len(missing) - 1:,} more" * (len(missing) > 1)
+        raise InputError(
+            f"the tree has no game for '{missing[0]}'{others}. Add a line for each answer, or "
+            "give the --answers that it was made for."
+        )
+    return Tree(tuple(line.guesses for line in lines))
+
+
+def _replay(lines: Sequence[Line], length: int | None) -> list[list[str]]:
+    """The feedback of each game, once the games are known to be one strategy."""
+    moves: dict[tuple[tuple[str, int], ...], Line] = {}
+    endings: dict[str, Line] = {}
+    feedback = []
+    for line in lines:
+        try:
+            for guess in line.guesses:
+                length = len(check_word(guess, length=length))
+        except InputError as error:
+            raise InputError(f"{line.where}: {error}") from None
+        answer, turns = line.guesses[-1], turns_of(line.guesses)
+        feedback.append([format_pattern(code, len(answer)) for _, code in turns])
+        _check_claims(line, feedback[-1])
+        if answer in line.guesses[:-1]:
+            raise InputError(f"{line.where}: the game goes on after finding '{answer}'. End it.")
+        if (first := endings.setdefault(answer, line)) is not line:
+            raise InputError(
+                f"{line.where}: '{answer}' already has a game, on line {first.number}. Drop one."
+            )
+        for turn, guess in enumerate(line.guesses):
+            other = moves.setdefault(turns[:turn], line)
+            if other.guesses[turn] != guess:
+                raise InputError(
+                    f"{line.where}: guess {turn + 1} is '{guess}', but line {other.number} has "
+                    f"seen the same feedback and guesses '{other.guesses[turn]}'. Make them agree."
+                )
+    return feedback
+
+
+def _check_claims(line: Line, feedback: Sequence[str]) -> None:
+    if line.feedback and set(line.feedback[-1]) != {"G"}:
+        raise InputError(f"{line.where}: the game ends before it is won. Finish it.")
+    for guess, claimed, real in zip(line.guesses, line.feedback, feedback, strict=False):
+        if claimed != real:
+            raise InputError(
+                f"{line.where}: '{guess}' gets {real} against '{line.guesses[-1]}', not {claimed}. "
+                "Correct the feedback."
+            )
+
+
+def _check_words(
+    line: Line, guesses: Container[str], answers: Container[str], max_guesses: int
+) -> None:
+    for guess in line.guesses:
+        if guess not in guesses:
+            raise InputError(
+                f"{line.where}: '{guess}' is not among the guesses. Check it, or give the "
+                "--guesses that the tree was made for."
+            )
+    if line.guesses[-1] not in answers:
+        raise InputError(
+            f"{line.where}: it ends in '{line.guesses[-1]}', which is not among the answers. "
+            "Finish the game, or give the --answers that the tree was made for."
+        )
+    if len(line.guesses) > max_guesses:
+        raise InputError(
+            f"{line.where}: '{line.guesses[-1]}' takes {len(line.guesses)} guesses, and the limit "
+            f"is {max_guesses}. Raise --max-guesses to allow it."
+        )
+
+
+def _check_hard(line: Line, feedback: Sequence[str]) -> None:
+    for turn, guess in enumerate(line.guesses):
+        for earlier, colours in zip(line.guesses[:turn], feedback, strict=False):
+            marks = list(zip(earlier, colours, guess, strict=True))
+            moved = [old for old, colour, new in marks if colour == "G" and new != old]
+            dropped = Counter(old for old, colour, _ in marks if colour != "B") - Counter(guess)
+            if moved or dropped:
+                fault = (
+                    f"keep the green {moved[0]}" if moved else f"use the revealed {min(dropped)}"
+                )
+                raise InputError(
+                    f"{line.where}: '{guess}' is not legal in hard mode, as it does not {fault} "
+                    f"of '{earlier}'. Change the guess, or drop --hard."
+                )
