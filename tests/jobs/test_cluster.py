@@ -139,7 +139,7 @@ def test_a_port_with_no_scheduler_is_an_error(start, accepts):
             port.listen()
         address = f"127.0.0.1:{port.getsockname()[1]}"
         (error,) = ended(start(impatient, cluster=address), 1)
-    assert error.startswith(f"error: cannot reach a Dask scheduler at {address}: ")
+    assert error.startswith(f"error: cannot reach a Dask scheduler at {address}: no answer")
 
 
 @pytest.mark.parametrize("bad", ["", "127.0.0.1", "tcp://127.0.0.1:99999", 8786])

@@ -80,11 +80,9 @@ async def _hold(
 
 
 def _cause(error: BaseException) -> str:
-    if "ConnectionRefusedError" in str(error.__cause__):
-        return "nothing listens on that port"
-    if isinstance(error, asyncio.TimeoutError):
+    if isinstance(error, asyncio.TimeoutError) or str(error).startswith("Timed out"):
         return f"no answer in {CONNECT_SECONDS:g} seconds"
-    return str(error.__cause__ or "").rstrip(".") or str(error).rstrip(".") or repr(error)
+    return str(error).rstrip(".") or type(error).__name__
 
 
 @contextmanager
