@@ -1,7 +1,7 @@
 """The rows of a ranking."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import NamedTuple, overload
 
 import numpy as np
@@ -26,8 +26,7 @@ class Selection(NamedTuple):
         return not (self.top or self.bottom or len(self.sets))
 
 
-@dataclass(frozen=True, slots=True)
-class OpenerRow:
+class OpenerRow(NamedTuple):
     """How an opening splits the N answers into groups of sizes n."""
 
     rank: int
@@ -73,8 +72,8 @@ class OpenerRanking(Sequence[OpenerRow]):
         return next(self._rows(slice(place, place + 1)))
 
     def __iter__(self) -> Iterator[OpenerRow]:
-        for start in range(0, len(self), _BATCH):
-            yield from self._rows(slice(start, start + _BATCH))
+        parts = (slice(start, start + _BATCH) for start in range(0, len(self), _BATCH))
+        return chain.from_iterable(map(self._rows, parts))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, OpenerRanking | list | tuple):
@@ -90,10 +89,9 @@ class OpenerRanking(Sequence[OpenerRow]):
         totals = costs[Metric.expected] + answers
         has_answer = np.logical_or.reduce(self._is_answer[ids], axis=1)
         columns = [map(words.__getitem__, column) for column in ids.T.tolist()]
-        return map(
-            OpenerRow,
+        fields = zip(
             self._ranks[part].tolist(),
-            map(" ".join, zip(*columns, strict=True)),
+            map(" ".join, zip(*columns, strict=True)) if len(columns) > 1 else columns[0],
             has_answer.tolist(),
             totals.tolist(),
             (totals / answers).tolist(),
@@ -101,4 +99,7 @@ class OpenerRanking(Sequence[OpenerRow]):
             (costs[Metric.worst] + 1).tolist(),
             (answers - costs[Metric.groups]).tolist(),
             [None] * len(ids) if self._scores is None else self._scores[part].tolist(),
+            strict=True,
         )
+        # A call of Python code for each row would take longer than the whole ranking.
+        return map(tuple.__new__, repeat(OpenerRow), fields)

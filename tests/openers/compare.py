@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 import pytest
 
 METRICS = ["expected", "entropy", "worst", "groups"]
@@ -7,7 +5,7 @@ METRICS = ["expected", "entropy", "worst", "groups"]
 
 def assert_rows(ranking, expected):
     """The rows are those of `reference.opener_rows`. Only the entropy is rounded."""
-    rows = [asdict(row) for row in ranking]
+    rows = [row._asdict() for row in ranking]
     assert [row | {"entropy": 0} for row in rows] == [row | {"entropy": 0} for row in expected]
     assert [row["entropy"] for row in rows] == pytest.approx(
         [row["entropy"] for row in expected], abs=1e-11
