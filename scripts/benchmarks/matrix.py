@@ -29,10 +29,15 @@ def rows(options: Namespace) -> Iterator[Row]:
         yield at_most(what, ours, "filling a fresh array", fill, 1.5)
     yield process_row("pattern-matrix", 2)
     yield process_row("pattern-matrix", 25, cold=True)
+    yield large_file_row("matrix", "cpu")
+
+
+def large_file_row(what: str, backend: str) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "words.txt")
         path.write_text("\n".join(_made_up_words()))
-        yield memory_row(f"matrix, {LARGE:,}², to a file", ["pattern-matrix", "--guesses", path])
+        command = ["pattern-matrix", "--guesses", path, "--backend", backend]
+        return memory_row(f"{what}, {LARGE:,}², to a file", command)
 
 
 def _fill(side: int, threads: int) -> object:
