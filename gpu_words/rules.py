@@ -24,10 +24,7 @@ class Rules:
     def __init__(self, game: Game, mode: str) -> None:
         self._game, self.mode = game, mode
 
-    def legal_after(self, guess: int, pattern: int) -> Array | None:
-        """Which guesses this one turn leaves legal; None for all."""
-        if self.mode == "normal":
-            return None
+    def _legal_after(self, guess: int, pattern: int) -> Array:
         letters = self._game.guess_letters[guess]
         if self.mode == "strict":
             fits: Array = self._patterns(guess) == pattern
@@ -42,9 +39,10 @@ class Rules:
             legal &= self._copies(letter) >= revealed.count(letter)
         return legal
 
-    def legal_after_all(self, turns: Iterable[tuple[int, int]]) -> Array | None:
-        masks = [self.legal_after(*turn) for turn in turns]
-        return None if self.mode == "normal" or not masks else np.logical_and.reduce(masks)
+    def legal_after(self, turns: Iterable[tuple[int, int]]) -> Array | None:
+        """Which guesses these (guess, pattern) turns leave legal; None for all."""
+        masks = [self._legal_after(*turn) for turn in turns if self.mode != "normal"]
+        return np.logical_and.reduce(masks) if masks else None
 
     def check(self, guess: int, legal: Array | None, where: str) -> None:
         if legal is not None and not legal[guess]:

@@ -5,9 +5,10 @@ A pool lasts for one call, so there is none for a forked child to inherit.
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import Protocol, TypeVar
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -37,6 +38,20 @@ def map_parts(work: Callable[[Part], Result], parts: Sequence[Part], threads: in
         finally:
             cancelled.set()
             pool.shutdown(cancel_futures=True)
+
+
+class Flag(Protocol):
+    def is_set(self) -> bool: ...
+
+
+@contextmanager
+def cancelled_by(flag: Flag) -> Iterator[None]:
+    """Have `stop_if_cancelled` watch this flag, on a thread that `map_parts` did not start."""
+    _worker.cancelled = flag
+    try:
+        yield
+    finally:
+        _worker.cancelled = None
 
 
 def stop_if_cancelled() -> None:

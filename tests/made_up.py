@@ -23,3 +23,14 @@ def heterograms(count, length, letters=LATIN, seed=0):
     """Words that repeat no letter."""
     sample = random.Random(seed).sample
     return ["".join(sample(letters, length)) for _ in range(count)]
+
+
+def near_twins(count, length, letters=LATIN, seed=0):
+    """Distinct words in a few families that differ in one place, as -ight does."""
+    rng = random.Random(seed)
+    found = {}
+    while len(found) < min(count, len(letters) ** length):
+        stem, place = rng.choices(letters, k=length), rng.randrange(length)
+        for letter in rng.sample(letters, rng.randint(1, min(7, len(letters)))):
+            found["".join([*stem[:place], letter, *stem[place + 1 :]])] = None
+    return list(found)[:count]

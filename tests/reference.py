@@ -113,3 +113,89 @@ def letter_positions(words):
 
 def letter_pairs(words):
     return Counter(a + b for word in words for a, b in itertools.combinations(sorted({*word}), 2))
+
+
+def split(guess, candidates):
+    groups = {}
+    for answer in candidates:
+        groups.setdefault(colours(guess, answer), []).append(answer)
+    return groups
+
+
+def is_legal(word, guess, feedback, mode):
+    if mode == "strict":
+        return colours(guess, word) == feedback
+    revealed = [letter for letter, mark in zip(guess, feedback, strict=True) if mark != "B"]
+    return mode == "normal" or (
+        all(w == g for w, g, mark in zip(word, guess, feedback, strict=True) if mark == "G")
+        and all(word.count(letter) >= revealed.count(letter) for letter in revealed)
+    )
+
+
+def guess_cost(strategy, guess, candidates):
+    """Lower is better. Entropy is compared exactly, as the product of n^n."""
+    sizes = [len(group) for group in split(guess, candidates).values()]
+    return {
+        "entropy": math.prod(n**n for n in sizes),
+        "expected": sum(n * n for n in sizes),
+        "worst": max(sizes),
+        "groups": -len(sizes),
+    }[strategy]
+
+
+def next_guess(strategy, legal, candidates, answers, is_first):
+    if strategy == "opener-rank":
+        words = legal if is_first else candidates
+        return min(words, key=lambda word: (guess_cost("expected", word, answers), word))
+    if strategy == "letters":
+        text = "".join(answers)
+        return min(candidates, key=lambda word: (-sum(map(text.count, set(word))), word))
+    if strategy == "cooccurrence":
+
+        def key(word):
+            together = max(min(sum(a in w and b in w for w in answers) for b in word) for a in word)
+            in_place = sum(w[place] == letter for w in answers for place, letter in enumerate(word))
+            return -len(set(word)), -together, -in_place, word
+
+        return min(candidates, key=key)
+    return min(legal, key=lambda w: (guess_cost(strategy, w, candidates), w not in candidates, w))
+
+
+def games(strategy, guesses, answers, mode, opener=None):
+    """The guesses of each answer's game."""
+
+    def play(legal, candidates, played):
+        guess = opener if opener and not played else None
+        guess = guess or next_guess(strategy, legal, candidates, answers, not played)
+        for feedback, group in split(guess, candidates).items():
+            if group == [guess]:
+                yield guess, (*played, guess)
+            else:
+                still = [word for word in legal if is_legal(word, guess, feedback, mode)]
+                yield from play(still, group, (*played, guess))
+
+    found = dict(play(sorted({*guesses, *answers}), list(answers), ()))
+    return tuple(found[answer] for answer in answers)
+
+
+def optimal_totals(guesses, answers, mode, max_guesses):
+    """The least total with each opener, by trying every guess everywhere. inf if nothing fits."""
+
+    def total(guess, legal, candidates, left):
+        cost = len(candidates)
+        for feedback, group in split(guess, candidates).items():
+            if group != [guess]:
+                still = tuple(word for word in legal if is_legal(word, guess, feedback, mode))
+                cost += best(still, tuple(group), left - 1)
+        return cost
+
+    @functools.cache
+    def best(legal, candidates, left):
+        if left == 0:
+            return math.inf
+        if len(candidates) == 1:
+            return 1
+        return min(total(guess, legal, candidates, left) for guess in legal)
+
+    words = tuple(sorted({*guesses, *answers}))
+    return {guess: total(guess, words, tuple(answers), max_guesses) for guess in words}

@@ -13,6 +13,7 @@ TERM_LANES = 256  # Answers that the CPU takes at a time.
 # When a letter that is not green is yellow: as in the game, if the answer has it in a later place,
 # or if the answer has it at all.
 GAME_RULE, LATER_RULE, ANYWHERE_RULE = range(3)
+SMALL_SUBSET, TILE_GUESSES = 120, 64  # The CPU scores such a subset for this many guesses at once.
 STRIP_CHUNKS = 30  # 16-byte chunks of a matrix row that a warp writes at a time.
 
 BLOCK_LANES = 4  # A block of masks is a bitset of this many uint64.

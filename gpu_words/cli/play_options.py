@@ -44,7 +44,7 @@ Breadth = Annotated[
     typer.Option(
         "--breadth",
         metavar="N",
-        help="Have the optimal search try only N promising guesses at each node: quick, not proven.",
+        help="Search only N promising guesses at each node: quick, but not proven optimal.",
     ),
 ]
 TreeFile = Annotated[

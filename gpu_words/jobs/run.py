@@ -20,6 +20,13 @@ from gpu_words.threads import map_parts, stop_if_cancelled
 _log = logging.getLogger("gpu_words")
 
 
+def own_backend(name: str, threads: int | None, cluster: Any) -> Backend:
+    """The backend for this process's share of a job. A client need not have its workers' GPUs."""
+    check_choice("backend", name, BACKEND_NAMES)
+    is_remote = cluster is not None and cluster != "local"
+    return choose_backend("cpu" if is_remote else name, threads)
+
+
 class Run:
     """One run of a job. After Ctrl-C, `leaders` holds what the finished parts found.
 
@@ -43,8 +50,7 @@ class Run:
 
     @cached_property
     def _backend(self) -> Backend:
-        """Chosen late, as a cluster's client need not have what its workers have."""
-        return choose_backend(self._backend_name, self._threads)
+        return own_backend(self._backend_name, self._threads, self._cluster)
 
     @cached_property
     def worker(self) -> Worker:

@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from gpu_words.backends import choose_backend
 from gpu_words.backends.layouts import Array
 from gpu_words.errors import InputError
 from gpu_words.files import StrPath
 from gpu_words.game import Game
 from gpu_words.jobs.job import Outcome
-from gpu_words.jobs.run import Run
+from gpu_words.jobs.run import Run, own_backend
 from gpu_words.openers.rows import OpenerRanking, Selection
 from gpu_words.openers.sets import SetCosts, SetJob, decode_sets, encode_sets
 from gpu_words.openers.triples import Triples
@@ -57,7 +56,7 @@ def rank_sets(
     def scorer(ids: Array) -> tuple[SetCosts, Array]:
         """A scorer that holds just these sets' words, and the sets as rows of its matrix."""
         used, rows = np.unique(decode_sets(ids, guesses, size), return_inverse=True)
-        costs = SetCosts(game, after, choose_backend(backend, threads), used)
+        costs = SetCosts(game, after, own_backend(backend, threads, cluster), used)
         return costs, rows.astype(np.int32).reshape(-1, size)
 
     ranks: dict[int, int] = {}  # By id.

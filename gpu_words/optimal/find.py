@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from gpu_words.backends import choose_backend
 from gpu_words.errors import check_integer
 from gpu_words.files import StrPath
 from gpu_words.game import Game, word_sequence
 from gpu_words.jobs.job import Entry
-from gpu_words.jobs.run import Run
+from gpu_words.jobs.run import Run, own_backend
 from gpu_words.optimal.job import OpenerWorker, OptimalJob, promising_first
 from gpu_words.optimal.prover import DEFAULT_CACHE_MB, Prover, Settings
 from gpu_words.progress import track
@@ -87,7 +86,7 @@ def best_openers(
     checkpoint: StrPath | None = None,
     cluster: Any = None,
 ) -> tuple[list[int], Run]:
-    order = promising_first(game, choose_backend(backend, threads))
+    order = promising_first(game, own_backend(backend, threads, cluster))
     if given:
         order = [guess for guess in order if guess in given]
     elif settings.breadth:

@@ -51,7 +51,7 @@ class OpenerWorker:
 
 
 def promising_first(game: Game, backend: Backend) -> list[int]:
-    """Every guess: those that leave most groups first, and of those the ones that leave even groups."""
+    """Every guess, by the number of groups that it leaves, and then by how even they are."""
     everything = split_by(game.guess_letters[:0], game.answer_letters)
     costs = backend.total_costs(game.guess_letters, everything, game.tables)
     merged = costs[:, Metric.groups].copy()

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -93,11 +94,15 @@ class Prover:
         return children
 
     def total(self, node: Node, guess: int, bound: int, threads: int) -> int:
-        """The node's cost with this guess if it is under `bound`, else a lower bound that is not."""
+        """The node's cost with this guess if that is under `bound`, else a bound that is not."""
         children = sorted(self._children(node, guess), key=lambda child: child.size)
         if any(child.left < min(child.size, 2) for child in children):
             return IMPOSSIBLE
         least = [2 * child.size - 1 for child in children]
+        if bound < IMPOSSIBLE:
+            least = [max(2 * c.size - 1, 3 * c.size - self._best_score) for c in children]
+        if node.size + sum(least) >= bound:
+            return node.size + sum(least)
         counted = self._count_large(children)
         lock = threading.Lock()
 
@@ -105,7 +110,7 @@ class Prover:
             with lock:
                 slack = bound - node.size - sum(least)
             if slack > 0:
-                wanted = least[number] + (min(slack, 2) if is_first_look else slack)
+                wanted = 2 * children[number].size + 1 if is_first_look else least[number] + slack
                 cost = searcher.cost(children[number], wanted, counted.get(number))
                 with lock:
                     least[number] = max(least[number], cost)
@@ -136,7 +141,7 @@ class Prover:
         return guesses
 
     def games(self, opener: int) -> list[list[int]]:
-        """The guesses of an optimal game for each answer. Some strategy with this opener must fit."""
+        """The guesses of each answer's optimal game. Some strategy with this opener must fit."""
         games: list[list[int]] = [[] for _ in range(self.root.size)]
         nodes: list[Node] = [self.root]
         guesses: Sequence[int | None] = [opener]
@@ -150,6 +155,13 @@ class Prover:
                     children += self._children(node, guess)
             nodes, guesses = children, self.best_guesses(children)
         return games
+
+    @cached_property
+    def _best_score(self) -> int:
+        """No guess leaves more groups of some answers than it does of all."""
+        everything = Subsets(self.game.answer_letters, np.array([0, self.root.size]))
+        costs = self._backend.total_costs(self.game.guess_letters, everything, self.game.tables)
+        return self.root.size - int(costs[:, Metric.groups].min()) + 1
 
     def _count_large(self, nodes: Sequence[Node]) -> dict[int, Array]:
         """For each large node, the groups that each guess leaves, from the backend's kernel."""

@@ -88,7 +88,7 @@ class Assistant:
         candidates = np.sort(state.candidates())
         if is_widened:
             logging.getLogger("gpu_words").info(
-                "no listed answer fits, so every allowed guess is now a candidate, common ones first"
+                "no listed answer fits, so the candidates are the guesses that do, common first"
             )
             candidates = candidates[np.argsort(~self._is_common[candidates], kind="stable")]
         words = tuple(self._game.guesses[guess] for guess in candidates.tolist())

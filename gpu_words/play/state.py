@@ -52,7 +52,7 @@ class State:
 
     def legal(self) -> Array | None:
         """Which guesses are legal; None for all."""
-        return self.rules.legal_after_all(self.turns)
+        return self.rules.legal_after(self.turns)
 
     def describe(self) -> str:
         turns = " ".join(map("=".join, Position(self).turns))

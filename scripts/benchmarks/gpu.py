@@ -10,7 +10,7 @@ import numpy as np
 import gpu_words as gw
 from benchmarks.matrix import large_file_row
 from benchmarks.measure import Row, medians, process_row, seconds_text
-from benchmarks.openers import ranking_row
+from benchmarks.openers import ranking_rows
 from gpu_words.backends.cpu.matrix import term_bands
 from gpu_words.backends.cuda.matrix import MAX_TERMS, DeviceAnswers
 from gpu_words.backends.cuda.probe import find_gpu
@@ -33,7 +33,7 @@ def rows(options: Namespace) -> Iterator[Row]:
     yield Row("GPU five words, search", seconds_text(search), target="< 1 ms", met=search < 1e-3)
     yield Row("GPU five words, list to sets", seconds_text(whole))
 
-    yield ranking_row("GPU openers", "cuda")
+    yield from ranking_rows("GPU openers", "cuda")
     for command in ("pattern-matrix", "fivewords", "openers"):
         yield process_row(f"{command} --backend cuda", 2)
     yield process_row("pattern-matrix --backend cuda", 25, cold=True)

@@ -8,7 +8,10 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+
+import gpu_words as gw
 
 # Returns its own time in seconds if it is a float; otherwise the call is timed.
 Trial = Callable[[], object]
@@ -30,6 +33,19 @@ class Row:
         verdict = {None: "", True: "met", False: "**missed**"}[self.met]
         cells = self.what, self.ours, self.against, self.ratio, self.target, verdict
         return f"| {' | '.join(cells)} |"
+
+
+@cache
+def default_lists() -> tuple[gw.WordList, gw.WordList]:
+    return gw.load_words("wordle"), gw.load_words("wordle-answers")
+
+
+def write_lists(folder: Path) -> tuple[Path, Path]:
+    """The default guesses and answers as files, for a peer."""
+    paths = folder / "guesses.txt", folder / "answers.txt"
+    for path, words in zip(paths, default_lists(), strict=True):
+        path.write_text("".join(f"{word}\n" for word in words))
+    return paths
 
 
 def seconds_text(seconds: float) -> str:

@@ -8,7 +8,18 @@ from functools import cache, partial
 import numpy as np
 
 import gpu_words as gw
-from benchmarks.measure import GPUWORDS, Row, at_most, faster, medians, process_row, run, timed
+from benchmarks.measure import (
+    GPUWORDS,
+    Row,
+    at_most,
+    default_lists,
+    faster,
+    medians,
+    process_row,
+    run,
+    seconds_text,
+    timed,
+)
 from gpu_words.backends import choose_backend
 from gpu_words.backends.layouts import Array
 from gpu_words.game import Game
@@ -18,7 +29,7 @@ SAMPLE_LEADS = 32
 
 
 def rows(options: Namespace) -> Iterator[Row]:
-    yield ranking_row("openers, 1 thread", "cpu")
+    yield from ranking_rows("openers, 1 thread", "cpu")
     yield process_row("openers", 2)
     yield process_row("openers --sort word-distances", 2)
     for sort in ("expected", "entropy"):
@@ -30,20 +41,20 @@ def bincount_seconds() -> float:
     return timed(partial(_bincounts, _default_matrix()))
 
 
-def ranking_row(what: str, backend: str) -> Row:
-    rank = partial(gw.rank_openers, *_default_lists(), backend=backend, threads=1)
-    ours, theirs = medians(lambda: list(rank()), bincount_seconds, rounds=15)
-    return faster(f"{what}, words to all rows", ours, "`bincount` of a ready matrix", theirs, 2)
-
-
-@cache
-def _default_lists() -> tuple[gw.WordList, gw.WordList]:
-    return gw.load_words("wordle"), gw.load_words("wordle-answers")
+def ranking_rows(what: str, backend: str) -> Iterator[Row]:
+    rank = partial(gw.rank_openers, *default_lists(), backend=backend, threads=1)
+    table, objects, theirs = medians(rank, lambda: list(rank()), bincount_seconds, rounds=15)
+    yield faster(f"{what}, words to ranked table", table, "`bincount` of a ready matrix", theirs, 2)
+    yield Row(
+        "the same, with a Python object for each row",
+        seconds_text(objects),
+        ratio=f"{theirs / objects:.2f}× faster",
+    )
 
 
 @cache
 def _default_matrix() -> Array:
-    matrix: Array = gw.pattern_matrix(*_default_lists(), "cpu")
+    matrix: Array = gw.pattern_matrix(*default_lists(), "cpu")
     return matrix
 
 
@@ -55,7 +66,7 @@ def _bincounts(matrix: Array) -> None:
 def _set_rows(sort: str) -> Iterator[Row]:
     """Each ranking is one whole process on one thread, which gives both its time and its memory."""
     command = [*GPUWORDS, "openers", "--sort", sort, "--threads", 1]
-    few = _default_lists()[1][::20]
+    few = default_lists()[1][::20]
     for size in (2, 3):  # So that no kernel is left to compile.
         gw.rank_openers(few, few, sort, size=size, top=1, backend="cpu")
     pairs, triples = (run([*command, "--size", size]) for size in (2, 3))
@@ -70,7 +81,7 @@ def _set_rows(sort: str) -> Iterator[Row]:
 
 def _every_pair(sort: str) -> float:
     """The seconds to score all pairs in full, scaled from a few first words with every partner."""
-    game = Game(*_default_lists())
+    game = Game(*default_lists())
     costs, guesses = SetCosts(game, (), choose_backend("cpu", 1)), len(game.guesses)
     leads = np.random.default_rng(0).choice(guesses, SAMPLE_LEADS, replace=False)
     sample = np.column_stack([leads.repeat(guesses), np.tile(np.arange(guesses), len(leads))])

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.conftest import python_environment
+from tests.conftest import python_environment, require
 from tests.jobs.toy import Toy, until
 
 # With no host, Dask listens everywhere, and opens a socket to the internet to learn its address.
@@ -35,6 +35,7 @@ class Cluster:
     """`dask scheduler`, which cannot import gpuwords, and any number of `dask worker`."""
 
     def __init__(self, folder):
+        require("distributed")
         self._folder, self.processes = folder, []
         file = folder / "scheduler.json"
         options = ["--port", "0", "--scheduler-file", file]

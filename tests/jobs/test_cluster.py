@@ -9,7 +9,10 @@ import pytest
 
 import gpu_words as gw
 from gpu_words.jobs.cluster import client, dispatch, local
+from tests.conftest import require
 from tests.jobs.toy import PARTS, RIGHT, ended, until
+
+require("distributed")
 
 
 def is_gone(process):

@@ -11,6 +11,7 @@ from gpu_words.jobs.finished import run_part
 from gpu_words.jobs.job import Leaders
 from gpu_words.jobs.ledger import Ledger
 from gpu_words.jobs.run import Run
+from tests.conftest import require
 from tests.jobs.toy import PARTS, RIGHT, plain
 
 
@@ -90,6 +91,7 @@ def test_a_checkpoint_resumes_with_the_parts_in_another_order(toy):
 def test_a_finished_checkpoint_opens_no_worker_and_no_cluster(toy):
     path = toy.folder / "run.db"
     toy.finish(checkpoint=path)
+    require("distributed")
     assert toy.finish(checkpoint=path) == toy.finish(checkpoint=path, cluster="local") == RIGHT
     assert len(toy.events("open")) == 1
 

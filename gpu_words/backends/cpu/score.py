@@ -7,7 +7,16 @@ import numpy as np
 from gpu_words.backends.cpu.matrix import fill_rows, letters_by_place
 from gpu_words.backends.cpu.native import Kernel
 from gpu_words.backends.cpu.scratch import borrowed
-from gpu_words.backends.layouts import ANYWHERE_RULE, GAME_RULE, LATER_RULE, Array, Subsets
+from gpu_words.backends.layouts import (
+    ANYWHERE_RULE,
+    GAME_RULE,
+    LATER_RULE,
+    SMALL_SUBSET,
+    TILE_GUESSES,
+    Array,
+    Subsets,
+    aligned_empty,
+)
 from gpu_words.feedback import pattern_dtype
 from gpu_words.scores import CostTables, Metric
 from gpu_words.threads import map_parts
@@ -24,19 +33,20 @@ def score(
 ) -> Array:
     """Each subset's cost by `metric`; or without one, all subsets' together by every metric."""
     count, patterns = len(subsets.starts) - 1, 3 ** guesses.shape[1]
-    out = np.empty((len(guesses), len(Metric) if metric is None else count), np.int64)
-    lookups = patterns, tables.n_log_n, tables.steps[Metric.entropy]
+    out = np.zeros((len(Metric) if metric is None else count, len(guesses)), np.int64)
+    lookups = tables.n_log_n, tables.steps, tables.steps.shape[1]
     which = -1 if metric is None else int(metric)
 
     def work(part: slice) -> None:
-        seen, epoch = np.zeros(patterns, np.int64), 0
-        counts = np.zeros(4 * patterns if patterns <= len(subsets.answers) else 1, np.uint32)
+        counts = np.zeros(patterns * (4 if patterns <= 2 * len(subsets.answers) else 1), np.uint32)
+        tile = aligned_empty(SMALL_SUBSET * TILE_GUESSES, pattern_dtype(guesses.shape[1]))
         for start, (rows,) in _blocks(guesses[part], subsets.answers, (GAME_RULE,)):
-            where = rows, len(rows), subsets.starts, count
-            epoch = _score_rows(*where, *lookups, seen, epoch, counts, which, out[part][start:])
+            where = rows, len(rows), subsets.starts, count, patterns
+            costs = out.ravel()[part.start + start :], len(guesses)
+            _score_rows(*where, *lookups, counts, tile, which, *costs)
 
     map_parts(work, _parts(len(guesses), len(subsets.answers), threads), threads)
-    return out
+    return out.T
 
 
 def word_distances(guesses: Array, answers: Array, threads: int) -> Array:

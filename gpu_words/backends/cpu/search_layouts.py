@@ -13,7 +13,7 @@ CACHE_WAYS = 4
 WANTS_GUESS, IS_COUNTED = 1, 2
 
 # The places of Stack.state.
-STOP, EPOCH, BEST_GUESS, SCANS, TRIES = range(5)
+STOP, EPOCH, BEST_GUESS = range(3)
 
 
 class Board(NamedTuple):

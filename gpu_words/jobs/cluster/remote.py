@@ -29,20 +29,18 @@ def answer(
 ) -> tuple[str, Any]:
     """Run a part. The reply is a kind, which `Dispatcher` knows, and a plain value."""
     dask_worker = import_extra("distributed", "cluster", "a worker").get_worker()
-    threads._worker.cancelled = _Abandoned(dask_worker)
     try:
-        opened = _open(job_id, job, backend, min(dask_worker.state.nthreads, MAX_THREADS))
-        if opened is None:
-            return "no job", None
-        with opened.turns:
-            threads.stop_if_cancelled()
-            return "finished", run_part(opened.worker, part, bound).pack()
+        with threads.cancelled_by(_Abandoned(dask_worker)):
+            opened = _open(job_id, job, backend, min(dask_worker.state.nthreads, MAX_THREADS))
+            if opened is None:
+                return "no job", None
+            with opened.turns:
+                threads.stop_if_cancelled()
+                return "finished", run_part(opened.worker, part, bound).pack()
     except CancelledError:
         return "stopped", None
     except BackendError as error:
         return "no backend", str(error)
-    finally:
-        threads._worker.cancelled = None
 
 
 def _open(job_id: str, job: bytes | None, backend_name: str, cores: int) -> _Opened | None:

@@ -7,10 +7,13 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 
 Pointer: TypeAlias = Any
 Vector: TypeAlias = Any
 Bits: TypeAlias = Any  # A uint64. Mixing one with a signed integer would give a float or a sign.
+
+signed = cast(Callable[[Any], int], np.int64)  # numba's int() keeps a value's own width and sign.
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

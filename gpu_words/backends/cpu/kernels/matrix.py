@@ -19,7 +19,7 @@ from gpu_words.backends.cpu.kernels.simd import (
 )
 from gpu_words.backends.layouts import GAME_RULE, LATER_RULE, TERM_LANES, Terms
 
-_BUILD_LANES = 128
+_BUILD_LANES, _NARROW_LANES = 128, 16
 # Neighbours in a sorted list share terms, and a tile of this size finds those in L1.
 _TILE_GUESSES, _TILE_ANSWERS = 4, 1024
 
@@ -100,19 +100,26 @@ def _sum_span(
 ) -> None:
     """One guess's codes for the answers from `start` to `stop`."""
     keep_loops_rolled()
-    if stop < TERM_LANES:
+    if stop < _NARROW_LANES:
         for column in range(start, stop):
             code = 0
             for place in range(length):
                 code += rows[ids[place] * pitch + column]
             out[column] = code
-        return
-    for first in range(start, stop, TERM_LANES):
-        column = min(first, stop - TERM_LANES)  # The last vector overlaps the one before.
-        codes = load(rows, ids[0] * pitch + column, TERM_LANES)
-        for place in range(1, length):
-            codes += load(rows, ids[place] * pitch + column, TERM_LANES)
-        store(out, column, codes)
+    elif stop < TERM_LANES:
+        for first in range(start, stop, _NARROW_LANES):
+            column = min(first, stop - _NARROW_LANES)  # The last vector overlaps the one before.
+            narrow = load(rows, ids[0] * pitch + column, _NARROW_LANES)
+            for place in range(1, length):
+                narrow += load(rows, ids[place] * pitch + column, _NARROW_LANES)
+            store(out, column, narrow)
+    else:
+        for first in range(start, stop, TERM_LANES):
+            column = min(first, stop - TERM_LANES)
+            codes = load(rows, ids[0] * pitch + column, TERM_LANES)
+            for place in range(1, length):
+                codes += load(rows, ids[place] * pitch + column, TERM_LANES)
+            store(out, column, codes)
 
 
 @jit

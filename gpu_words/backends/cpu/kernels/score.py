@@ -2,9 +2,18 @@
 
 import numpy as np
 
-from gpu_words.backends.cpu.kernels import Pointer, inline, jit
-from gpu_words.backends.cpu.kernels.simd import advance
+from gpu_words.backends.cpu.kernels import Pointer, inline, jit, signed
+from gpu_words.backends.cpu.kernels.simd import (
+    advance,
+    equal_mask,
+    keep_loops_rolled,
+    load,
+    splat,
+    store,
+)
+from gpu_words.backends.layouts import SMALL_SUBSET, TILE_GUESSES
 
+_WORST = 2  # The one metric that is not a sum.
 _WAYS = 4  # Interleaved histograms, so that a common pattern does not wait on its own counter.
 
 
@@ -21,21 +30,26 @@ def join_group(seen: Pointer, pattern: int, epoch: int) -> int:
 
 
 @inline
-def _small_subset(
-    row: Pointer, size: int, entropy_steps: Pointer, seen: Pointer, epoch: int
+def _sparse_subset(
+    row: Pointer, size: int, n_log_n: Pointer, counts: Pointer
 ) -> tuple[int, int, int, int]:
-    pairs = entropy = worst = merged = 0
+    """A group's first member takes its count and leaves a zero, so no other cell is visited."""
+    keep_loops_rolled()
     for answer in range(size):
-        earlier = join_group(seen, row[answer], epoch)
-        pairs += earlier
-        entropy += entropy_steps[earlier]
-        worst = max(worst, earlier)
-        merged += earlier > 0
-    return 2 * pairs, entropy, worst, merged
+        counts[row[answer]] += 1
+    squares = entropy = largest = groups = 0
+    for answer in range(size):
+        count = signed(counts[row[answer]])
+        counts[row[answer]] = 0
+        squares += count * count
+        entropy += n_log_n[count]
+        largest = max(largest, count)
+        groups += count > 0
+    return squares - size, entropy, largest - 1, size - groups
 
 
-@inline
-def _large_subset(
+@jit
+def _dense_subset(
     row: Pointer, size: int, n_log_n: Pointer, counts: Pointer, patterns: int
 ) -> tuple[int, int, int, int]:
     """`counts` is (_WAYS, patterns) zeros, before and after."""
@@ -64,6 +78,48 @@ def _large_subset(
 
 
 @jit
+def _rank_tile(rows: Pointer, count: int, pitch: int, size: int, tile: Pointer) -> None:
+    """For a small subset, how many earlier answers share each one's group.
+
+    Comparing all pairs, for a vector of guesses, beats counters that wait on each other.
+
+    tile  (SMALL_SUBSET, TILE_GUESSES)  out
+    """
+    keep_loops_rolled()
+    for answer in range(size):
+        source, target = advance(rows, answer), advance(tile, answer * TILE_GUESSES)
+        if count == TILE_GUESSES:
+            for guess in range(0, TILE_GUESSES, 4):
+                four = advance(source, guess * pitch)
+                target[guess], target[guess + 1] = four[0], four[pitch]
+                target[guess + 2], target[guess + 3] = four[2 * pitch], four[3 * pitch]
+        else:
+            for guess in range(count):
+                target[guess] = source[guess * pitch]
+    for later in range(size - 1, -1, -1):
+        mine, earlier = load(tile, later * TILE_GUESSES, TILE_GUESSES), splat(0, tile, TILE_GUESSES)
+        for other in range(later):
+            earlier -= equal_mask(mine, load(tile, other * TILE_GUESSES, TILE_GUESSES))
+        store(tile, later * TILE_GUESSES, earlier)
+
+
+@jit
+def _add_steps(
+    tile: Pointer, count: int, size: int, steps: Pointer, is_sum: int, out: Pointer
+) -> None:
+    """Turn a tile of ranks into one metric's costs, and gather them into `out`."""
+    for guess in range(count):
+        cost = out[guess]
+        if is_sum:
+            for answer in range(1, size):
+                cost += steps[tile[answer * TILE_GUESSES + guess]]
+        else:
+            for answer in range(1, size):
+                cost = max(cost, tile[answer * TILE_GUESSES + guess])
+        out[guess] = cost
+
+
+@jit
 def score_rows(
     rows: Pointer,
     count: int,
@@ -71,37 +127,59 @@ def score_rows(
     subsets: int,
     patterns: int,
     n_log_n: Pointer,
-    entropy_steps: Pointer,
-    seen: Pointer,
-    epoch: int,
+    steps: Pointer,
+    steps_pitch: int,
     counts: Pointer,
+    tile: Pointer,
     metric: int,
     out: Pointer,
+    out_pitch: int,
 ) -> int:
-    """Returns the new epoch of `seen`.
+    """Score `count` guesses.
 
-    rows  (count, members)   patterns
-    out   (count, subsets)   the cost of each subset by `metric`; or, if that is negative,
-          (count, 4)         the costs of all subsets together by every metric
+    rows    (count, members)      patterns
+    steps   (4, steps_pitch)      as in CostTables
+    counts  (_WAYS, patterns)     zeros, before and after; one row does if no subset is dense
+    out     (subsets, out_pitch)  zeros, to gain the cost of each subset by `metric`; or,
+            (4, out_pitch)        if that is negative, of all subsets together by every metric
     """
-    for guess in range(count):
-        expected = entropy = worst = merged = 0
+    keep_loops_rolled()
+    pitch, metrics = starts[subsets], range(4) if metric < 0 else range(metric, metric + 1)
+    for top in range(0, count, TILE_GUESSES):
+        guesses = min(TILE_GUESSES, count - top)
         for subset in range(subsets):
-            row = advance(rows, guess * starts[subsets] + starts[subset])
-            size = starts[subset + 1] - starts[subset]
-            if size >= patterns:
-                costs = _large_subset(row, size, n_log_n, counts, patterns)
-            else:
-                costs = _small_subset(row, size, entropy_steps, seen, epoch)
-                epoch += size
-            if metric >= 0:
-                out[guess * subsets + subset] = costs[metric]
-            expected, entropy = expected + costs[0], entropy + costs[1]
-            worst, merged = max(worst, costs[2]), merged + costs[3]
-        if metric < 0:
-            out[4 * guess], out[4 * guess + 1] = expected, entropy
-            out[4 * guess + 2], out[4 * guess + 3] = worst, merged
-    return epoch
+            first, size = (
+                advance(rows, top * pitch + starts[subset]),
+                starts[subset + 1] - starts[subset],
+            )
+            # The costs by metric m go to row m of this.
+            table = advance(out, top if metric < 0 else top + (subset - metric) * out_pitch)
+            if size <= SMALL_SUBSET:
+                _rank_tile(first, guesses, pitch, size, tile)
+                for m in metrics:
+                    costs_of_m = advance(table, m * out_pitch)
+                    _add_steps(
+                        tile,
+                        guesses,
+                        size,
+                        advance(steps, m * steps_pitch),
+                        m != _WORST,
+                        costs_of_m,
+                    )
+                continue
+            for guess in range(guesses):
+                if 2 * size >= patterns:
+                    costs = _dense_subset(
+                        advance(first, guess * pitch), size, n_log_n, counts, patterns
+                    )
+                else:
+                    costs = _sparse_subset(advance(first, guess * pitch), size, n_log_n, counts)
+                for m in metrics:
+                    before = table[m * out_pitch + guess]
+                    table[m * out_pitch + guess] = (
+                        max(before, costs[m]) if m == _WORST else before + costs[m]
+                    )
+    return 0
 
 
 @jit

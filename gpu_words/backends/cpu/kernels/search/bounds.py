@@ -1,8 +1,8 @@
 """Lower bounds on the cost of a position, each as 2 × the bound, plus 1 if it is the cost.
 
-Of n candidates, at most one is found by the next guess, so they cost at least 2n - 1. Applied to the
-k groups that a guess leaves, that gives the guess at least 3n - k, less 1 if it is a candidate.
-A guess's *score* is k, plus 1 if it is a candidate: it costs at least 3n - score.
+Of n candidates, at most one is found by the next guess, so they cost at least 2n - 1. A guess's
+*score* is the number k of groups that it leaves, plus 1 if it is a candidate. That bound on each of
+its groups shows that it costs at least 3n - score.
 """
 
 from gpu_words.backends.cpu.kernels import Pointer, inline, jit

@@ -1,8 +1,6 @@
 """The recursion: try guesses best first, and give each group the slack that is left."""
 
-import numpy as np
-
-from gpu_words.backends.cpu.kernels import Pointer, inline, jit
+from gpu_words.backends.cpu.kernels import Pointer, inline, jit, signed
 from gpu_words.backends.cpu.kernels.search.bounds import largest_family, quick_bound
 from gpu_words.backends.cpu.kernels.search.cache import remember
 from gpu_words.backends.cpu.kernels.search.legality import shown_by
@@ -16,10 +14,8 @@ from gpu_words.backends.cpu.search_layouts import (
     BEST_GUESS,
     IMPOSSIBLE,
     IS_COUNTED,
-    SCANS,
     STOP,
     STOPPED,
-    TRIES,
     WANTS_GUESS,
     Board,
     Cache,
@@ -57,9 +53,9 @@ def _split(
 
 @inline
 def _child(node: Node, guess: int, members: Pointer, group: Pointer) -> Node:
-    size = np.int64(group[_SIZE])
+    size = signed(group[_SIZE])
     left = min(node.left - 1, size)  # No candidates need more guesses than their number.
-    return Node(advance(members, group[_START]), size, left, np.int64(group[_SHOWN]), guess)
+    return Node(advance(members, group[_START]), size, left, signed(group[_SHOWN]), guess)
 
 
 @jit
@@ -73,12 +69,17 @@ def _open_groups(
     bound: int,
     depth: int,
 ) -> tuple[int, int]:
-    """Raise a guess's `total` by its groups' quick bounds. Returns it, and the number of groups
-    whose costs are still open, which are left first in the depth's row, smallest first."""
+    """Raise a guess's `total` by its groups' quick bounds.
+
+    Returns it, and the number of groups whose costs are still open. Those come first in the depth's
+    row, smallest first: they are quick, and leave the large ones less slack.
+    """
     keep_loops_rolled()
     members = advance(stack.members, depth * board.answers)
     groups = advance(stack.groups, depth * board.answers * 4)
     still_open = 0
+    if total >= bound:
+        return total, 0
     for number in range(_split(board, stack, node, guess, members, groups)):
         group = advance(groups, 4 * number)
         group[_SHOWN] = shown_by(board, guess, members[group[_START]])
@@ -98,87 +99,15 @@ def _open_groups(
     return total, still_open
 
 
-@jit
-def solve(
-    board: Board, cache: Cache, stack: Stack, node: Node, bound: int, depth: int, flags: int
-) -> int:
-    """The cost of a node under a bound, or STOPPED once stack.state[STOP] is set.
-
-    With WANTS_GUESS, stack.state[BEST_GUESS] gets the first guess in the fixed order that has that
-    cost, whatever the cache holds.
-    """
-    keep_loops_rolled()
-    known = quick_bound(board, cache, stack, node)
-    least, size = known // 2, node.size
-    if least >= bound or (known % 2 and not flags & WANTS_GUESS):
-        return least
-    scores, moves = (
-        advance(stack.scores, depth * board.pitch),
-        advance(stack.moves, depth * board.pitch),
-    )
-    members = advance(stack.members, depth * board.answers)
-    groups = advance(stack.groups, depth * board.answers * 4)
-
-    if node.guess >= 0 and size > node.left + 1 and node.left > 2 and not board.breadth:
+@inline
+def _twins(board: Board, stack: Stack, node: Node, members: Pointer) -> Node:
+    """The node's largest family of near-twins, if that may be impossible. Else a node of size 0."""
+    count = 0
+    if node.guess >= 0 and node.size > node.left + 1 > 3 and not board.breadth:
         count = largest_family(board, stack, node, members)
-        if node.left < count < size:
-            family = Node(
-                members, count, node.left, shown_by(board, node.guess, members[0]), node.guess
-            )
-            cost = solve(board, cache, stack, family, np.int64(IMPOSSIBLE), depth + 1, flags & 0)
-            if cost == IMPOSSIBLE or cost == STOPPED:
-                return cost
-
-    # Once no candidate can cost 2n - 1, any guess that tells all apart is best.
-    enough = size if least == 2 * size and not flags else IMPOSSIBLE
-    stack.state[SCANS] += 1
-    score = score_guesses(board, node, scores, flags & IS_COUNTED, enough)
-    if score == IMPOSSIBLE:
-        remember(cache, node, 2 * least + 1)
-        return least
-    is_narrow = board.breadth > 0 and node.left > 2
-    best, is_exact = IMPOSSIBLE, False
-    while score >= 2 and best > least:
-        if 3 * size - score >= bound and not is_narrow:
-            best = min(best, 3 * size - score)
-            break
-        if node.left == 2 and score < size:
-            break
-        if is_narrow:
-            count, score = most_promising(board, stack, node, scores, score, moves), 0
-        else:
-            count, score = guesses_scoring(board, scores, score, moves), score - 1
-        for move in range(count):
-            guess = moves[move]
-            total = 3 * size - np.int64(scores[guess])
-            if stack.state[STOP]:
-                return STOPPED
-            if node.left == 2 and not _tells_all_apart(board, node, guess, scores[guess]):
-                continue
-            if total < bound:
-                stack.state[TRIES] += 1
-                total, count_open = _open_groups(
-                    board, cache, stack, node, guess, total, bound, depth
-                )
-                for number in range(count_open):
-                    group = advance(groups, 4 * number)
-                    total -= group[_LEAST]
-                    child = _child(node, guess, members, group)
-                    cost = solve(board, cache, stack, child, bound - total, depth + 1, flags & 0)
-                    if cost == STOPPED:
-                        return STOPPED
-                    total += max(cost, group[_LEAST])
-                    if total >= bound:
-                        break
-            best = min(best, total)
-            if total < bound:
-                bound, is_exact = total, True
-                if flags & WANTS_GUESS:
-                    stack.state[BEST_GUESS] = guess
-                if total <= least or (total <= 3 * size - score - 1 and not is_narrow):
-                    break
-    remember(cache, node, 2 * best + (is_exact or best == IMPOSSIBLE))
-    return best
+    if not node.left < count < node.size:
+        return Node(members, signed(0), node.left, node.shown, node.guess)
+    return Node(members, count, node.left, shown_by(board, node.guess, members[0]), node.guess)
 
 
 @inline
@@ -187,3 +116,75 @@ def _tells_all_apart(board: Board, node: Node, guess: int, score: int) -> bool:
     for place in range(node.size):
         is_candidate |= board.guess_of_answer[node.members[place]] == guess
     return score - is_candidate == node.size
+
+
+@jit
+def solve(
+    board: Board, cache: Cache, stack: Stack, node: Node, bound: int, depth: int, flags: int
+) -> int:
+    """The cost of a node under a bound, or STOPPED once stack.state[STOP] is set.
+
+    With WANTS_GUESS, stack.state[BEST_GUESS] gets the first guess in the fixed order that has that
+    cost, whatever the cache holds. It is one function as numba cannot compile mutual recursion.
+    """
+    keep_loops_rolled()
+    known = quick_bound(board, cache, stack, node)
+    least, size, no_flags = known // 2, node.size, signed(0)
+    if least >= bound or (known % 2 and not flags & WANTS_GUESS):
+        return least
+    scores = advance(stack.scores, depth * board.pitch)
+    moves = advance(stack.moves, depth * board.pitch)
+    members = advance(stack.members, depth * board.answers)
+    groups = advance(stack.groups, depth * board.answers * 4)
+
+    twins = _twins(board, stack, node, members)
+    if twins.size:
+        cost = solve(board, cache, stack, twins, signed(IMPOSSIBLE), depth + 1, no_flags)
+        if not STOPPED < cost < IMPOSSIBLE:
+            return cost
+
+    # Once no candidate can cost 2n - 1, any guess that tells all apart is best.
+    enough = size if least == 2 * size and not flags else IMPOSSIBLE
+    score = score_guesses(board, node, scores, flags & IS_COUNTED, enough)
+    if score == IMPOSSIBLE:
+        remember(cache, node, 2 * least + 1)
+        return least
+
+    is_narrow = board.breadth > 0 and node.left > 2
+    best, floor, is_exact = IMPOSSIBLE, least, False
+    lowest_score = size if node.left == 2 else 2  # A guess that splits nothing only costs.
+    while score >= lowest_score and best > least:
+        if is_narrow:
+            count, score = most_promising(board, stack, node, scores, score, moves), 0
+        elif 3 * size - score < bound:
+            floor = max(least, 3 * size - score)  # For every guess that is left.
+            count, score = guesses_scoring(board, scores, score, moves), score - 1
+        else:
+            best = min(best, 3 * size - score)
+            break
+        for move in range(count):
+            guess = moves[move]
+            if stack.state[STOP]:
+                return STOPPED
+            if node.left == 2 and not _tells_all_apart(board, node, guess, scores[guess]):
+                continue
+            total = 3 * size - signed(scores[guess])
+            total, unsure = _open_groups(board, cache, stack, node, guess, total, bound, depth)
+            for number in range(unsure):
+                group = advance(groups, 4 * number)
+                others, child = total - group[_LEAST], _child(node, guess, members, group)
+                cost = solve(board, cache, stack, child, bound - others, depth + 1, no_flags)
+                if cost == STOPPED:
+                    return STOPPED
+                total = max(total, others + cost)
+                if total >= bound:
+                    break
+            best = min(best, total)
+            if total < bound:
+                bound, is_exact = total, True
+                if flags & WANTS_GUESS:
+                    stack.state[BEST_GUESS] = guess
+                if total <= floor:
+                    break
+    remember(cache, node, 2 * best + (is_exact or best == IMPOSSIBLE))
+    return best

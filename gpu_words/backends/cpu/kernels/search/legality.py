@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpu_words.backends.cpu.kernels import Bits, inline, jit
+from gpu_words.backends.cpu.kernels import Bits, inline, jit, signed
 from gpu_words.backends.cpu.kernels.simd import drop_lowest, keep_loops_rolled, lowest_bit
 from gpu_words.backends.cpu.search_layouts import Board, Node
 
@@ -15,7 +15,7 @@ def shown_by(board: Board, guess: int, answer: int) -> int:
     for clue in range(board.clues):
         row = board.clue_rows[answer * board.clues + clue]
         word = board.holders[row * (board.pitch // 64) + guess // 64]
-        shown |= (np.int64(word >> np.uint64(guess % 64)) & 1) << clue
+        shown |= (signed(word >> np.uint64(guess % 64)) & 1) << clue
     return shown
 
 

@@ -1,8 +1,6 @@
 """Scores every guess at a node, and lists the guesses best first."""
 
-import numpy as np
-
-from gpu_words.backends.cpu.kernels import Pointer, inline, jit
+from gpu_words.backends.cpu.kernels import Pointer, inline, jit, signed
 from gpu_words.backends.cpu.kernels.score import join_group
 from gpu_words.backends.cpu.kernels.search.legality import legal_guesses
 from gpu_words.backends.cpu.kernels.simd import (
@@ -102,7 +100,7 @@ def most_promising(
             pattern = board.by_answer[node.members[place] * board.pitch + guess]
             pairs += join_group(stack.seen, pattern, stack.state[EPOCH])
         stack.state[EPOCH] += node.size
-        moves[move] = (4 * pairs + node.size * (best - np.int64(scores[guess]))) << 24 | guess
+        moves[move] = (4 * pairs + node.size * (best - signed(scores[guess]))) << 24 | guess
     for move in range(min(count, board.breadth)):
         for other in range(move + 1, count):
             if moves[other] < moves[move]:

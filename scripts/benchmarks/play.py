@@ -1,0 +1,69 @@
+"""Simulating and assisting, against numpy and against two solvers from PyPI."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import gpu_words as gw
+from benchmarks.measure import (
+    GPUWORDS,
+    Row,
+    at_most,
+    default_lists,
+    faster,
+    medians,
+    process_row,
+    run,
+    write_lists,
+)
+from benchmarks.openers import bincount_seconds
+
+PATIENCE_SECONDS = 60  # A peer is stopped after this long.
+
+
+def rows(options: Namespace) -> Iterator[Row]:
+    simulate = partial(gw.simulate, *default_lists(), "entropy", backend="cpu", threads=1)
+    ours, theirs = medians(simulate, bincount_seconds, rounds=15)
+    yield at_most("simulate entropy, 1 thread", ours, "`bincount` of a ready matrix", theirs, 3)
+    yield process_row("assist slate=BBYBB", 2)
+
+    (ours,) = medians(lambda: run([*GPUWORDS, "simulate"]).seconds, rounds=5)
+    with tempfile.TemporaryDirectory() as folder:
+        guesses, answers = write_lists(Path(folder))
+        same_lists = "--guess-pool", "all", "--allowed", guesses, "--answers", answers
+        peers = {
+            "wordlesmith": (options.wordlesmith, "benchmark", "--strategy", "entropy", *same_lists),
+            "doddle": (options.doddle, "benchmark", "--solver", "entropy"),
+        }
+        for name, command in peers.items():
+            if command[0] is not None:
+                seconds = _peer_seconds(command, folder)
+                label = name if seconds else f"{name}, stopped unfinished"
+                row = faster(
+                    "`simulate`, whole process", ours, label, seconds or PATIENCE_SECONDS, 10
+                )
+                yield row if seconds else replace(row, ratio=f"over {row.ratio}")
+
+
+def _peer_seconds(command: Sequence[str | Path], folder: str) -> float | None:
+    start, quiet = time.perf_counter(), subprocess.DEVNULL
+    with subprocess.Popen(
+        command, cwd=folder, stdout=quiet, stderr=quiet, start_new_session=True
+    ) as peer:
+        try:
+            if peer.wait(PATIENCE_SECONDS):
+                sys.exit(f"error: {command[0]} failed. Run it alone to see why.")
+            return time.perf_counter() - start
+        except subprocess.TimeoutExpired:
+            return None
+        finally:
+            if peer.returncode is None:
+                os.killpg(peer.pid, signal.SIGTERM)

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from gpu_words.backends import choose_backend
+from gpu_words.backends.cpu.search_layouts import Node
+from gpu_words.game import Game
+from gpu_words.optimal.searcher import build_board, new_cache, new_stack
+
+
+class Setting:
+    """What the search's kernels take, for one small game."""
+
+    def __init__(self, guesses, answers, hard=False, breadth=0):
+        self.game = Game(guesses, answers)
+        self.board = build_board(self.game, hard, breadth, choose_backend("cpu", 1))
+        self.cache, self.stack = new_cache(1 << 16), new_stack(self.board, 16)
+
+    def node(self, left=6, members=None, shown=0, guess=-1):
+        members = np.array(range(self.board.answers) if members is None else members, np.int32)
+        return Node(members, len(members), left, shown, guess)
+
+
+@pytest.fixture
+def setting():
+    return Setting

@@ -1,0 +1,82 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gpu_words as gw
+from tests import made_up, reference
+
+IGHT = ["fight", "light", "might", "night"]
+
+
+@pytest.fixture(scope="module")
+def today():
+    return gw.load_words("nyt"), gw.load_words("nyt-answers")
+
+
+@given(length=st.integers(2, 12), letters=st.sampled_from(["ab", "abc"]), seed=st.integers(0, 999))
+def test_feedback_keeps_just_the_words_that_would_be_coloured_alike(length, letters, seed):
+    words = sorted(set(made_up.words(150, length, letters, seed)))
+    answer, *played = made_up.words(4, length, letters, seed)
+    turns = [(guess, reference.colours(guess, answer)) for guess in played if guess != answer]
+    for count in range(len(turns) + 1):
+        fitting = [w for w in words if all(reference.colours(g, w) == f for g, f in turns[:count])]
+        advice = gw.assist(words, words, turns[:count])
+        assert answer in advice.candidates
+        assert (list(advice.candidates), advice.remaining) == (fitting, len(fitting))
+
+
+def test_suggestions_carry_their_scores():
+    advice = gw.assist(["flame", "fuzzy", "proud"], IGHT, top=9)
+    first, second, *others = advice.suggestions
+    assert (first.word, first.expected, first.entropy, first.is_candidate) == ("flame", 1, 2, False)
+    assert (second.word, second.expected, second.is_candidate) == ("fight", 2.5, True)
+    assert [other.word for other in others] == ["light", "might", "night", "fuzzy"]
+
+
+def test_an_answer_outside_the_list_widens_to_all_guesses(today):
+    advice = gw.assist(*today, ["slate=YYYBB", "basal=GGYYY"])
+    assert (advice.widened, advice.suggestions[0].word) == (True, "balsa")
+
+
+def test_common_words_come_first_once_widened():
+    advice = gw.assist(["aight", "bight", "wight"], ["crane"], [("aight", "BGGGG")])
+    assert advice.candidates[0] == "bight"
+    advice = gw.assist(["dight", "pight", "tight"], ["crane", "fight"], [("fight", "BGGGG")])
+    assert advice.candidates[-1] == advice.suggestions[-1].word == "pight"
+
+
+def test_a_won_game_has_no_suggestion():
+    advice = gw.assist(IGHT, IGHT, {"night": 242})
+    assert (advice.solved, advice.candidates, advice.suggestions) == (True, ("night",), ())
+
+
+def test_a_tree_is_followed_until_the_game_leaves_it():
+    tree = gw.simulate(["flame"], IGHT, lambda position: position.candidates[-1]).tree
+    assert gw.assist(["flame"], IGHT, ["night=BGGGG"], tree=tree).suggestions[0].word == "might"
+    assert gw.assist(["flame"], IGHT, ["might=BGGGG"], tree=tree).suggestions[0].word == "flame"
+    assert len(gw.solve(["flame"], IGHT, "fight", tree=tree).turns) == 4
+    with pytest.raises(gw.InputError, match="the tree plays 'fight'"):
+        gw.solve(["crane"], ["crane"], "crane", tree=tree)
+
+
+def test_optimal_advice_searches_from_the_position(wordle, wordle_answers):
+    advice = gw.assist(wordle, wordle_answers, ["salet=BBBBB"], "optimal")
+    assert advice.suggestions[0].word == "courd"
+
+
+@pytest.mark.parametrize(
+    ("turns", "options", "cause"),
+    [
+        (["crane=GGGGY"], {}, r"turn 1 \(crane=GGGGY\): no allowed word gives"),
+        (["crane=BBBBB", "moist=BBBBB", "cloud=GBBBB"], {}, "turn 3 .* both this and turn 1"),
+        (["crane=BBBBB", "moist=BBB"], {}, "turn 2 .* needs 5 colours"),
+        (["crane=BBBBQ"], {}, "turn 1 .* 'Q'"),
+        (["crane"], {}, "turn 1 .* crane=GYYBB"),
+        (["zzzzz=BBBBB"], {}, "turn 1 .* not among the guesses"),
+        (["crane=GGGGG", "crane=GGGGG"], {}, "turn 2 .* already won"),
+        (["crane=GBBBB", "moist=BYBBB"], {"hard": True}, "turn 2 .* not legal in hard mode"),
+    ],
+)
+def test_bad_feedback_names_the_turn(today, turns, options, cause):
+    with pytest.raises(gw.InputError, match=cause):
+        gw.assist(*today, turns, **options)

@@ -1,0 +1,154 @@
+import csv
+import json
+import os
+import pty
+import re
+import select
+
+import pytest
+
+from tests.conftest import require
+
+WORDS = ["fight", "light", "might", "night", "flame", "crane"]
+
+
+def as_json(gpuwords, *arguments):
+    return json.loads(gpuwords(*arguments, "--format", "json").stdout)
+
+
+def test_simulate_compares_strategies(gpuwords):
+    command = "simulate", "--strategy", "groups", "--strategy", "letters"
+    groups, letters = as_json(gpuwords, *command)
+    assert set(groups) == {
+        *("strategy", "opener", "games", "total", "mean", "max"),
+        *("distribution", "failed", "games_per_second"),
+    }
+    assert (groups["total"], groups["distribution"]["1"], len(letters["failed"])) == (7949, 1, 23)
+    assert re.search(
+        r"letters +alert +2,315 +8,753.*choose ms", gpuwords(*command, "--profile").stdout, re.S
+    )
+    rows = csv.DictReader(gpuwords(*command, "--format", "csv").stdout.splitlines())
+    assert [row["total"] for row in rows] == ["7949", "8753"]
+    assert "one --strategy" in gpuwords.refused(*command, "-o", "t.txt")
+
+
+def test_a_simulated_tree_verifies_and_can_be_followed(gpuwords):
+    (result,) = as_json(gpuwords, "simulate", "--hard", "--opener", "fuzzy", "-o", "t.txt")
+    verified = as_json(gpuwords, "verify", "t.txt", "--hard", "--max-guesses", result["max"])
+    assert verified == {key: result[key] for key in verified}
+    assert as_json(gpuwords, "solve", "whiff", "--tree", "t.txt")["turns"][0]["guess"] == "fuzzy"
+    assert as_json(gpuwords, "assist", "--tree", "t.txt")["suggestions"][0]["word"] == "fuzzy"
+
+
+def test_simulate_plots_the_distributions(gpuwords):
+    require("matplotlib")
+    gpuwords("simulate", "--answers", gpuwords.write("w.txt", WORDS), "--plot", "games.svg")
+    assert "Guesses over 6 games" in (gpuwords.folder / "games.svg").read_text()
+
+
+def test_solve_shows_each_turn(gpuwords):
+    assert as_json(gpuwords, "solve", "WHIFF") == {
+        "answer": "whiff",
+        "turns": [
+            {"guess": "soare", "feedback": "BBBBB", "remaining": 183},
+            {"guess": "clint", "feedback": "BBGBB", "remaining": 1},
+            {"guess": "whiff", "feedback": "GGGGG", "remaining": 1},
+        ],
+    }
+    assert gpuwords("solve", "whiff").stdout.splitlines()[1] == "   1  soare  BBBBB           183"
+    assert "'salet' is not among the answers" in gpuwords.refused("solve", "salet")
+
+
+def test_assist_answers_once_on_todays_lists(gpuwords):
+    result = gpuwords("assist", "slate=🟨🟨🟨⬛⬛", "BASAL=ggyyy", "--format", "json")
+    advice = json.loads(result.stdout)
+    assert (advice["remaining"], advice["candidates"], advice["widened"]) == (1, ["balsa"], True)
+    assert advice["suggestions"] == [
+        {"word": "balsa", "expected": 1, "entropy": 0, "is_candidate": True}
+    ]
+    assert "no listed answer fits" in result.stderr
+    assert "turn 1" in gpuwords.refused("assist", "crane=GGGGY")
+
+
+def test_review_grades_each_turn(gpuwords):
+    game = as_json(gpuwords, "review", "tarse", "fuzzy", "--answer", "whiff")
+    assert game["answer"] == "whiff"
+    assert list(game["turns"][0]) == [
+        "guess",
+        "feedback",
+        "before",
+        "after",
+        "best",
+        "skill",
+        "luck",
+    ]
+    assert (game["turns"][0]["before"], game["turns"][0]["skill"]) == (2309, 100)
+    assert "skill" in gpuwords("review", "crane").stdout
+
+
+class Terminal:
+    def __init__(self, gpuwords, *arguments):
+        self._screen, terminal = pty.openpty()
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+        self.process = gpuwords.start(*arguments, env={"TERM": "xterm", "NO_COLOR": ""}, **streams)
+        os.close(terminal)
+
+    def type(self, keys):
+        """What is shown from these keys up to the next prompt, or to the end."""
+        os.write(self._screen, keys.encode())
+        shown = b""
+        while not re.search(rb"\n.*\w> $", shown):
+            assert select.select([self._screen], [], [], 120)[0], shown
+            try:
+                shown += os.read(self._screen, 4096)
+            except OSError:
+                break
+        assert b"Traceback" not in shown
+        return shown.decode()
+
+
+@pytest.fixture
+def terminal(gpuwords):
+    terminal = Terminal(
+        gpuwords, "assist", "--answers", gpuwords.write("w.txt", WORDS), "--opener", "crane"
+    )
+    assert terminal.type("").endswith("crane> ")
+    yield terminal
+    terminal.process.kill()
+
+
+def test_a_whole_game_in_a_terminal(terminal):
+    shown = terminal.type("bbbbb\n")
+    assert "\x1b[48;5;240m" in shown
+    assert "3 candidates" in shown
+    assert "fight light might" in terminal.type("list\n")
+    assert "2 candidates" in terminal.type("might BGGGG\n")
+    assert "3 candidates" in terminal.type("undo\n")
+    assert "Solved in 2 guesses" in terminal.type("light=22222\n")
+    assert terminal.process.wait(30) == 0
+
+
+def test_a_slip_asks_again_and_loses_nothing(terminal):
+    assert "no turn to undo" in terminal.type("undo\n")
+    terminal.type(".....\n")
+    slips = {
+        "bbb": "needs 5",
+        "light": "after the word",
+        "zzzzz bbbbb": "zzzzz",
+        "ggggy": "no allowed",
+    }
+    for slip, cause in slips.items():
+        assert cause in terminal.type(f"{slip}\n")
+    assert "fight light might" in terminal.type("list\n")
+
+
+@pytest.mark.parametrize("keys", ["quit\n", "\x04"])
+def test_quit_and_end_of_input_are_done(terminal, keys):
+    terminal.type(keys)
+    assert terminal.process.wait(30) == 0
+
+
+def test_turns_may_be_piped_in(gpuwords):
+    result = gpuwords("assist", stdin="slate yyybb\nbasal ggyyy\nggggg\n")
+    assert "Solved in 3 guesses" in result.stdout
+    assert "\x1b" not in result.stdout

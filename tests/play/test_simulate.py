@@ -1,0 +1,122 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gpu_words as gw
+from tests import made_up, reference
+from tests.conftest import ROOT
+
+KNOWN = [
+    ("entropy", "soare", 8020, 6, 0),
+    ("expected", "roate", 8059, 5, 0),
+    ("worst", "arise", 8272, 6, 0),
+    ("groups", "trace", 7949, 6, 0),
+    ("opener-rank", "roate", 8820, 9, 35),
+    ("letters", "alert", 8753, 8, 23),
+    ("cooccurrence", "later", 8884, 10, 35),
+]
+STRATEGIES = [row[0] for row in KNOWN]
+IGHT = [letter + "ight" for letter in "eflmnrstw"]
+
+
+def rules(mode):
+    return {"hard": mode == "hard", "strict": mode == "strict"}
+
+
+@pytest.mark.parametrize("row", KNOWN, ids=STRATEGIES)
+def test_each_strategy_gives_its_known_total(wordle, wordle_answers, row):
+    result = gw.simulate(wordle, wordle_answers, row[0])
+    assert (result.strategy, result.opener, result.total, result.max, len(result.failed)) == row
+    assert sum(result.distribution.values()) == result.games == 2315
+
+
+@given(
+    strategy=st.sampled_from(STRATEGIES),
+    mode=st.sampled_from(["normal", "hard", "strict"]),
+    length=st.integers(2, 15),
+    letters=st.sampled_from(["ab", "abcde", made_up.SPANISH[:9], made_up.HANZI[:12]]),
+    counts=st.tuples(st.integers(1, 40), st.integers(1, 25)),
+    has_opener=st.booleans(),
+    seed=st.integers(0, 999),
+)
+def test_any_list_is_played_as_the_reference_plays_it(
+    backend, sizes, strategy, mode, length, letters, counts, has_opener, seed
+):
+    answers = made_up.near_twins(counts[0], length, letters, seed)
+    guesses = made_up.words(counts[1], length, letters, seed)
+    request = {"opener": guesses[0] if has_opener else None, "backend": backend, **rules(mode)}
+    expected = reference.games(strategy, guesses, answers, mode, request["opener"])
+    assert gw.simulate(guesses, answers, strategy, threads=2, **request).tree.games == expected
+    solved = gw.solve(guesses, answers, answers[-1], strategy, **request)
+    assert tuple(turn.guess for turn in solved.turns) == expected[-1]
+    turns = [(turn.guess, turn.feedback) for turn in solved.turns]
+    advice = gw.assist(guesses, answers, turns[:-1][:2], strategy, **request)
+    assert advice.suggestions[0].word == expected[-1][len(turns[:-1][:2])]
+
+
+@pytest.mark.parametrize("mode", ["normal", "hard", "strict"])
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_real_words_are_played_as_the_reference_plays_them(
+    wordle, wordle_answers, monkeypatch, strategy, mode
+):
+    monkeypatch.setattr("gpu_words.play.scored.BATCH_COSTS", 1000)
+    guesses, answers = wordle[::200], [*IGHT, *wordle_answers[5::40]]
+    result = gw.simulate(guesses, answers, strategy, **rules(mode))
+    assert result.tree.games == reference.games(strategy, guesses, answers, mode)
+
+
+@pytest.mark.parametrize("hard", [False, True])
+def test_the_optimal_strategy_plays_the_optimal_tree(wordle_answers, hard):
+    words = wordle_answers[::12]
+    best = gw.find_optimal(words, words, hard=hard)
+    assert gw.simulate(words, words, "optimal", hard=hard).tree == best.tree
+    turns = gw.solve(words, words, words[7], "optimal", hard=hard).turns
+    assert tuple(turn.guess for turn in turns) == best.tree.games[7]
+
+
+def test_optimal_games_end_even_when_nothing_fits():
+    result = gw.simulate(IGHT, IGHT, "optimal", hard=True)
+    assert (result.total, len(result.failed)) == (45, 3)
+
+
+def test_a_strategy_of_ones_own_sees_each_position_once():
+    seen = []
+
+    def last(position):
+        seen.append((position.turns, list(position.candidates), list(position.guesses)))
+        return position.candidates[-1].upper()
+
+    result = gw.simulate(["crane"], ["fight", "light", "might"], last, hard=True)
+    assert (result.strategy, result.total) == ("last", 6)
+    assert len(seen) == 3
+    assert seen[1] == ((("might", "BGGGG"),), ["fight", "light"], ["fight", "light", "might"])
+
+
+def test_the_strategy_in_the_manual_runs(wordle, wordle_answers):
+    manual = (ROOT / "docs" / "playing.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    scope = {}
+    exec(example, scope)
+    assert len([line for line in example.splitlines() if line]) <= 10
+    tree = gw.verify_tree(scope["result"].tree, wordle, wordle_answers, max_guesses=20)
+    assert f"{tree.total}" in example
+
+
+@pytest.mark.parametrize(
+    ("strategy", "options", "cause"),
+    [
+        (lambda _: "crane", {}, "ruled nothing out"),
+        (lambda _: "zzzzz", {}, "at the start: 'zzzzz' is not among the guesses"),
+        (lambda _: None, {}, "not a word"),
+        (lambda p: "crane" if p.turns else "fight", {"hard": True}, "not legal in hard mode"),
+        ("best", {}, "Choose from entropy"),
+        ("optimal", {"strict": True}, "--strict"),
+        ("entropy", {"breadth": 3}, "--breadth"),
+        ("entropy", {"opener": "zzzzz"}, "zzzzz"),
+    ],
+)
+def test_bad_strategies_name_their_fault(strategy, options, cause):
+    with pytest.raises(gw.InputError, match=cause):
+        gw.simulate(["crane"], IGHT, strategy, **options)
