@@ -4,7 +4,7 @@ import itertools
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from string import ascii_lowercase
 
 import numpy as np
@@ -18,6 +18,7 @@ from gpu_words.matrix.build import pattern_matrix
 from gpu_words.openers.rank import rank_openers
 from gpu_words.openers.sets import SetCosts
 from gpu_words.openers.triples import Triples
+from gpu_words.optimal.find import rank_optimal
 from gpu_words.scores import Metric, cost_tables
 from gpu_words.words.letters import code_points
 from gpu_words.words.wordlist import WordList
@@ -35,6 +36,7 @@ def check_backend(backend: str = "auto", threads: int | None = None) -> dict[str
         "pairs": partial(_check_sets, 2),
         "triples": partial(_check_sets, 3),
         "word-distances": _check_word_distances,
+        "optimal play": _check_optimal,
     }
     return {title: check(name, threads) for title, check in checks.items()}
 
@@ -108,3 +110,22 @@ def _check_word_distances(backend: str, threads: int | None) -> bool:
 
     found = rank_openers(words, words, "word-distances", backend=backend, threads=threads)
     return {row.word: row.score for row in found} == {word: score(word) for word in words}
+
+
+def _check_optimal(backend: str, threads: int | None) -> bool:
+    words = tuple(_words(16, 3, 7))
+
+    def total(guess: str, candidates: tuple[str, ...]) -> int:
+        groups: dict[int, tuple[str, ...]] = {}
+        for answer in set(candidates) - {guess}:
+            groups[pattern(guess, answer)] = (*groups.get(pattern(guess, answer), ()), answer)
+        return len(candidates) + sum(least(tuple(sorted(group))) for group in groups.values())
+
+    @cache
+    def least(candidates: tuple[str, ...]) -> int:
+        useful = [w for w in words if w in candidates or len(_group_sizes([w], candidates)) > 1]
+        return min(total(guess, candidates) for guess in useful)
+
+    count = len(words)
+    found = rank_optimal(words, words, count, max_guesses=count, backend=backend, threads=threads)
+    return {result.opener: result.total for result in found} == {w: total(w, words) for w in words}

@@ -6,12 +6,14 @@ A pool lasts for one call, so there is none for a forked child to inherit.
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
+
+POLL_SECONDS = 0.05
 
 _worker = threading.local()
 
@@ -38,6 +40,22 @@ def map_parts(work: Callable[[Part], Result], parts: Sequence[Part], threads: in
         finally:
             cancelled.set()
             pool.shutdown(cancel_futures=True)
+
+
+def wait_for(work: Callable[[], Result]) -> Result:
+    """Run what nothing can interrupt, such as compiling. Ctrl-C ends the wait, not the work."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([future], POLL_SECONDS).done:
+        stop_if_cancelled()
+    return future.result()
 
 
 class Flag(Protocol):

@@ -18,7 +18,8 @@ Openers = Annotated[
 ]
 Top = Annotated[int | None, typer.Option("--top", metavar="N", help="Give the N best openers.")]
 CacheMb = Annotated[
-    int, typer.Option("--cache-mb", metavar="N", help="The most memory that the cache may take.")
+    int,
+    typer.Option("--cache-mb", metavar="N", help="The most memory for the cache, in each process."),
 ]
 
 TREE_KEYS = ("opener", "total", "mean", "max", "distribution")

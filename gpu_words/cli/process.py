@@ -59,7 +59,7 @@ def _on_interrupt(*_: object) -> None:
 
 
 def _on_unraisable(event: Any) -> None:
-    """Python swallows a Ctrl-C that lands in a finaliser or a callback, as LLVM has many."""
+    """Python swallows a Ctrl-C that lands in a finaliser or a callback."""
     if _interrupted.is_set():
         os._exit(INTERRUPTED)
     sys.__unraisablehook__(event)

@@ -17,6 +17,7 @@ from gpu_words.files import StrPath, check_writable
 from gpu_words.jobs.fingerprint import difference, fingerprint
 from gpu_words.jobs.finished import Finished
 from gpu_words.jobs.job import Job
+from gpu_words.threads import stop_if_cancelled
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"gpuw", "big")
@@ -148,6 +149,7 @@ class Checkpoint:
             except sqlite3.OperationalError as error:
                 if "locked" not in str(error):
                     raise
+            stop_if_cancelled()
             time.sleep(_WAIT_SECONDS)
         raise OSError(
             errno.EBUSY, f"another program keeps {self._name} locked. Close it, and run this again."

@@ -36,7 +36,7 @@ def difference(stored: Fingerprint, ours: Fingerprint) -> str | None:
         return " and ".join(filter(None, lists))
     if options:
         return f"other options ({'; '.join(options)})"
-    return _other("parts", stored, ours)
+    return _other("parts", stored, ours, "openers")  # Only they can differ while all else agrees.
 
 
 def _digest(items: Iterable[object]) -> dict[str, Any]:
@@ -44,13 +44,13 @@ def _digest(items: Iterable[object]) -> dict[str, Any]:
     return {"count": len(lines), "sha256": hashlib.sha256("".join(lines).encode()).hexdigest()}
 
 
-def _other(name: str, stored: Fingerprint, ours: Fingerprint) -> str | None:
+def _other(name: str, stored: Fingerprint, ours: Fingerprint, noun: str = "") -> str | None:
     if stored[name] == ours[name]:
         return None
     there, here = stored[name]["count"], ours[name]["count"]
     if there == here:
-        return f"other {name} (as many, but not the same or not in the same order)"
-    return f"other {name} ({there:,} there and {here:,} here)"
+        return f"other {noun or name} (as many, but not the same or not in the same order)"
+    return f"other {noun or name} ({there:,} there and {here:,} here)"
 
 
 def _shown(value: object) -> str:

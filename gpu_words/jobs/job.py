@@ -45,6 +45,9 @@ class Job(Protocol):
     def parts(self) -> Sequence[int]:
         """The same on every machine. Promising parts come first, as their bound helps the rest."""
 
+    def parts_at_once(self, backend: Backend, has_bound: bool) -> int:
+        """How many parts one process should run side by side."""
+
     def open(self, backend: Backend) -> Worker: ...
 
 

@@ -92,11 +92,17 @@ class Run:
 
             run_on_cluster(self._cluster, self._job, self._backend_name, self._threads, ledger)
             return
-        worker, threads = self.worker, self._backend.threads
+        worker = self.worker
 
-        def work(_: int) -> None:
-            while order := ledger.take():
+        def at_once() -> int:
+            return self._job.parts_at_once(self._backend, self.leaders.bound is not None)
+
+        def work(threads: int) -> None:
+            while at_once() <= threads and (order := ledger.take()):
                 ledger.record(run_part(worker, *order))
                 stop_if_cancelled()
 
-        map_parts(work, range(threads), threads)
+        threads = 0
+        while threads < at_once():  # Once there is a bound, more may run at once.
+            threads = at_once()
+            map_parts(work, [threads] * threads, threads)

@@ -57,6 +57,9 @@ class SetJob:
         parts = range(-(-len(self.game.guesses) // self.leads_a_part))
         return parts[::-1] if self.worst_first else parts
 
+    def parts_at_once(self, backend: Backend, has_bound: bool) -> int:
+        return backend.threads
+
     def open(self, backend: Backend) -> "_SetWorker":
         return _SetWorker(self, SetCosts(self.game, self.after, backend))
 

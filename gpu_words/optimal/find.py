@@ -1,8 +1,10 @@
 """Finds the strategy with the least total of guesses."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, cast
 
 from gpu_words.errors import check_integer
@@ -94,27 +96,35 @@ def best_openers(
     job = OptimalJob(game, settings, tuple(order), min(top, len(order)))
     run = Run(job, backend, threads, checkpoint, cluster)
 
-    def describe(entry: Entry) -> str:
-        return f"{game.guesses[entry[1]]} {entry[0]:,}"
-
-    try:
-        return run.finish("searching", describe).entries[:, 1].tolist(), run
-    except KeyboardInterrupt:
-        so_far = ", ".join(map(describe, run.leaders.outcome().entries[:10].tolist()))
-        logging.getLogger("gpu_words").info(
-            "stopped. %s", f"The best so far: {so_far}" if so_far else "No total was found yet"
-        )
-        raise
+    with _reporting_ctrl_c(game, run):
+        return run.finish("searching", partial(_describe, game)).entries[:, 1].tolist(), run
 
 
 def _search(game: Game, settings: Settings, *request: Any) -> list[OptimalResult]:
     openers, run = best_openers(game, settings, *request)
     results = []
-    with track("building trees") as task:
+    with _reporting_ctrl_c(game, run), track("building trees") as task:
         for opener in openers:
             results.append(_result(cast(OpenerWorker, run.worker).prover, opener, settings))
             task.advance(1 / len(openers))
     return results
+
+
+def _describe(game: Game, entry: Entry) -> str:
+    return f"{game.guesses[entry[1]]} {entry[0]:,}"
+
+
+@contextmanager
+def _reporting_ctrl_c(game: Game, run: Run) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        best = run.leaders.outcome().entries[:10].tolist()
+        so_far = ", ".join(_describe(game, entry) for entry in best)
+        logging.getLogger("gpu_words").info(
+            "stopped. %s", f"The best so far: {so_far}" if so_far else "No total was found yet"
+        )
+        raise
 
 
 def _result(prover: Prover, opener: int, settings: Settings) -> OptimalResult:

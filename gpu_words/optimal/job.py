@@ -34,19 +34,23 @@ class OptimalJob:
     def parts(self) -> Sequence[int]:
         return self.openers
 
+    def parts_at_once(self, backend: Backend, has_bound: bool) -> int:
+        """With no bound a poor opener takes minutes, so until there is one, all share the best."""
+        return backend.cores if has_bound and len(self.openers) > 4 * backend.cores else 1
+
     def open(self, backend: Backend) -> "OpenerWorker":
-        # Where there are openers enough, each thread takes its own.
-        threads = 1 if len(self.openers) > 4 * backend.threads > 4 else backend.cores
-        return OpenerWorker(Prover(self.game, self.settings, backend), threads)
+        return OpenerWorker(self, backend)
 
 
 class OpenerWorker:
-    def __init__(self, prover: Prover, threads: int) -> None:
-        self.prover, self._threads = prover, threads
+    def __init__(self, job: OptimalJob, backend: Backend) -> None:
+        self._job, self._backend = job, backend
+        self.prover = Prover(job.game, job.settings, backend)
 
     def run(self, part: int, bound: Entry | None) -> Outcome:
         limit = IMPOSSIBLE if bound is None else bound[0] + (part < bound[1])
-        total = self.prover.total(self.prover.root, part, limit, self._threads)
+        threads = self._backend.cores // self._job.parts_at_once(self._backend, bound is not None)
+        total = self.prover.total(self.prover.root, part, limit, threads)
         return Outcome(np.array([[total, part]], np.int64)) if total < limit else Outcome()
 
 

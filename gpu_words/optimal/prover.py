@@ -19,13 +19,12 @@ from gpu_words.errors import check_integer
 from gpu_words.game import Game
 from gpu_words.optimal.searcher import Searcher, build_board
 from gpu_words.scores import Metric
-from gpu_words.threads import stop_if_cancelled
+from gpu_words.threads import POLL_SECONDS, cancelled_by, stop_if_cancelled
 
 Item = TypeVar("Item")
 
 LARGE_NODE = 128  # From this size on, the backend's histograms beat the search's own comparisons.
 DEFAULT_CACHE_MB = 512
-POLL_SECONDS = 0.05
 _CACHE_BYTES_A_CELL = 64  # Small lists cannot fill more.
 
 _shown_by = Kernel("search.legality", "shown_by")
@@ -188,10 +187,9 @@ class Prover:
                 searcher.set_stopped(stopping.is_set())
                 busy.append(searcher)
             try:
-                for item in waiting:
-                    if stopping.is_set():
-                        break
-                    work(searcher, item)
+                with cancelled_by(stopping):
+                    for item in waiting:
+                        work(searcher, item)
             finally:
                 with lock:
                     busy.remove(searcher)

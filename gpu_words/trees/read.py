@@ -31,6 +31,8 @@ def read_lines(path: StrPath, *, fold_accents: bool = False) -> list[Line]:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{path!r} is not a tree. Give a Tree, or the path of a tree file.")
     label = "stdin" if path == "-" else os.fsdecode(path)
+    if path != "-" and not os.path.lexists(path):
+        raise InputError(f"there is no tree file {label}. Check the path.")
     data, _ = read_stdin(label) if path == "-" else read_file(Path(path), label)
     text = normalise(_COLOUR_CODE.sub("", decode(data, label, [])), fold_accents=fold_accents)
     rows = list(_rows(text))

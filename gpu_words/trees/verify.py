@@ -65,7 +65,8 @@ def _replay(lines: Sequence[Line], length: int | None) -> list[list[str]]:
             for guess in line.guesses:
                 length = len(check_word(guess, length=length))
         except InputError as error:
-            raise InputError(f"{line.where}: {error}") from None
+            hint = " If the line is a title, start it with #." * (line is lines[0])
+            raise InputError(f"{line.where}: {error}{hint}") from None
         answer, turns = line.guesses[-1], turns_of(line.guesses)
         feedback.append([format_pattern(code, len(answer)) for _, code in turns])
         _check_claims(line, feedback[-1])

@@ -132,7 +132,7 @@ def test_a_file_that_stays_locked_is_an_error(toy, full, monkeypatch):
         ({"name": "optimal"}, 'another job ("toy")'),
         ({"game": Game(["ab", "cd"], ["ab", "cd"])}, "other guesses (3 there and 2 here)."),
         ({"game": Game(["ab", "cd", "ef"], ["cd", "ab"])}, "of other answers (as many"),
-        ({"order": (1, 2)}, "other parts (40 there and 2 here)"),
+        ({"order": (1, 2)}, "other openers (40 there and 2 here)"),
     ],
 )
 def test_another_jobs_checkpoint_is_refused_by_what_differs(toy, full, change, named):

@@ -58,6 +58,9 @@ class Toy:
     def parts(self):
         return self.order
 
+    def parts_at_once(self, backend, has_bound):
+        return backend.threads
+
     def open(self, backend):
         self._note("open", backend.name)
         return self

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gpu_words as gw
+from gpu_words.optimal.job import OpenerWorker
 from tests import made_up, reference
 from tests.conftest import require
 
@@ -166,3 +167,20 @@ def test_a_local_cluster_gives_the_same_result(wordle_answers):
 )
 def test_bad_input_is_refused_before_the_search(gpuwords, arguments, cause):
     assert cause in gpuwords.refused("optimal", *arguments)
+
+
+@pytest.mark.parametrize("openers", [["fuzzy", "raise"], []])
+def test_only_the_most_promising_opener_is_searched_with_no_bound(
+    backend, monkeypatch, wordle_answers, openers
+):
+    unbounded, run = [], OpenerWorker.run
+
+    def watch(worker, part, bound):
+        unbounded.extend([worker.prover.game.guesses[part]] * (bound is None))
+        return run(worker, part, bound)
+
+    monkeypatch.setattr(OpenerWorker, "run", watch)
+    words = ["fuzzy", "raise", *wordle_answers[1::50]]
+    gw.find_optimal(words, words, openers=openers, backend=backend, threads=3)
+    assert len(unbounded) == 1
+    assert unbounded != ["fuzzy"]

@@ -75,6 +75,7 @@ def test_each_form_gives_the_same_games(verify, content):
         (INDENTED.replace(" right GGGGG3", ""), {}, "line 1: the game ends before it is won"),
         (INDENTED.replace(" GGGGG3", ""), {}, "line 1: each guess must be followed"),
         (INDENTED.split("\n", 1)[1], {}, "line 1: it starts at turn 2"),
+        ("My best tree\n" + TEXT, {}, "line 1: .* start it with #"),
         ("\n# nothing\n", {}, "holds no game"),
     ],
 )

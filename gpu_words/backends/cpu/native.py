@@ -15,7 +15,7 @@ import threading
 from array import array
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ import numpy as np
 from gpu_words.backends.layouts import address_of
 from gpu_words.errors import InputError
 from gpu_words.files import whole_files
-from gpu_words.threads import stop_if_cancelled
+from gpu_words.threads import stop_if_cancelled, wait_for
 
 # What a kernel is specialised on: int, an array's dtype, or (a named tuple's class, *its kinds).
 Kind = Any
@@ -54,7 +54,7 @@ class Kernel:
         stop_if_cancelled()
         slots = [0, 0]  # The result and the exception, then the arguments.
         kinds = _flatten(arguments, slots)
-        entry = self._entries.get(kinds) or self._load(kinds)
+        entry = self._entries.get(kinds) or wait_for(partial(self._load, kinds))
         packed = array("q", slots)
         address = packed.buffer_info()[0]
         if entry(address, address + 8, address + 16):

@@ -48,8 +48,9 @@ def _open(job_id: str, job: bytes | None, backend_name: str, cores: int) -> _Ope
         if job_id not in _newest and job is not None:
             _newest.clear()  # First, so that two matrices need not fit at once.
             backend = choose_backend(backend_name, cores)
-            worker = pickle.loads(job).open(backend)
-            _newest[job_id] = _Opened(worker, threading.Semaphore(backend.threads))
+            loaded = pickle.loads(job)
+            turns = threading.Semaphore(loaded.parts_at_once(backend, True))
+            _newest[job_id] = _Opened(loaded.open(backend), turns)
         return _newest.get(job_id)
 
 
