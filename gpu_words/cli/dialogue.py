@@ -78,7 +78,8 @@ class Dialogue:
         if command in ("", "help", "?"):
             print(_HELP)
         elif command == "list":
-            print(textwrap.fill(" ".join(now.candidates), shutil.get_terminal_size().columns))
+            width = shutil.get_terminal_size().columns or 80  # Python 3.10 may give 0.
+            print(textwrap.fill(" ".join(now.candidates), width))
         elif command == "undo" and not now.turns:
             print("There is no turn to undo.")
         else:
