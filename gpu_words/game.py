@@ -81,8 +81,9 @@ class Game:
 
 
 def word_sequence(words: Iterable[str]) -> list[str]:
-    """Typed words, which may come as one string or several, split by spaces or commas."""
+    """Typed words, which may come in one string or several, or in tuples, as pairs do."""
     if isinstance(words, str) or not isinstance(words, Iterable):
         words = [words]
+    words = [part for w in words for part in (w if isinstance(w, tuple | list) else [w])]
     split = [w.replace(",", " ").split() or [w] if isinstance(w, str) else [w] for w in words]
     return [word for part in split for word in part]

@@ -44,11 +44,11 @@ class Rules:
         masks = [self._legal_after(*turn) for turn in turns if self.mode != "normal"]
         return np.logical_and.reduce(masks) if masks else None
 
-    def check(self, guess: int, legal: Array | None, where: str) -> None:
+    def check(self, guess: int, legal: Array | None, where: str = "") -> None:
         if legal is not None and not legal[guess]:
             fix = "use every revealed letter" if self.mode == "hard" else "fit all feedback so far"
             raise InputError(
-                f"{where}: '{self._game.guesses[guess]}' is not legal in {self.mode} mode, where a "
+                f"{where}'{self._game.guesses[guess]}' is not legal in {self.mode} mode, where a "
                 f"guess must {fix}. Choose another, or drop --{self.mode}."
             )
 

@@ -21,11 +21,12 @@ set_up() {
   local extras=$1 stamp
   stamp=$venv/.installed-$extras-$({ echo "$root"; cat "$root/pyproject.toml"; } | cksum | cut -d' ' -f1)
   [ -e "$stamp" ] && [ -x "$python" ] && return
-  echo "setting up $venv; later runs skip this" >&2
+  echo "setting up $venv${extras:+ for $extras}; later runs skip this" >&2
+  trap 'exit 130' INT
   if ! "$python" -m pip --version >/dev/null 2>&1; then
     "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 10))' ||
       fail "gpuwords needs Python 3.10 or later. Install one, and set PYTHON to it."
-    "${PYTHON:-python3}" -m venv "$venv" >&2 </dev/null ||
+    "${PYTHON:-python3}" -m venv "$venv" >/dev/null 2>&1 </dev/null ||
       fail "cannot make $venv. Install Python's venv module, or set GPUWORDS_VENV to a writable folder."
   fi
   local all
@@ -35,6 +36,7 @@ set_up() {
     tail -n 15 "$venv/install.log" >&2
     fail "pip could not install gpuwords. The whole log is in $venv/install.log."
   }
-  "$python" -m compileall -q "$root/gpu_words" >/dev/null || true
+  "$python" -m compileall -q "$root/gpu_words" >/dev/null 2>&1 || true
   touch "$stamp"
+  trap - INT
 }

@@ -9,6 +9,7 @@ from gpu_words.cli import options, plots
 from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.output import fields, print_records
 from gpu_words.cli.paths import check_outputs
+from gpu_words.cli.process import note
 from gpu_words.errors import InputError
 from gpu_words.words.normalise import normalise
 
@@ -93,7 +94,9 @@ def openers(
         checkpoint=checkpoint,
         cluster=cluster,
     )
-    if plot:
+    if plot and not ranking:
+        note(f"note: there is nothing to draw, so {plot} is not written")
+    elif plot:
         shown = plots.ends(ranking, plots.MAX_CURVES)
         curves = {f"{row.word} ({row.expected:.2f})": ranking.group_sizes(row) for row in shown}
         title = f"Answers left, out of {len(lists[1]):,}"

@@ -13,7 +13,9 @@ from gpu_words.words.normalise import normalise
 Openers = Annotated[
     list[str] | None,
     typer.Option(
-        "--opener", metavar="WORD", help="Search this opener. Repeatable.  [default: all]"
+        "--opener",
+        metavar="WORD",
+        help="Search this opener. Repeatable; --top compares them.  [default: all]",
     ),
 ]
 Top = Annotated[int | None, typer.Option("--top", metavar="N", help="Give the N best openers.")]

@@ -10,6 +10,8 @@ from gpu_words.jobs.job import Job
 
 Fingerprint = dict[str, Any]
 
+_FLAGS = {"keep": "top or bottom", "worst_first": "bottom", "targets": "the WORDs' cost"}
+
 
 def fingerprint(job: Job, parts: Sequence[int]) -> Fingerprint:
     """As JSON reads it back. The parts' order is left out, since the result does not rest on it."""
@@ -25,7 +27,8 @@ def difference(stored: Fingerprint, ours: Fingerprint) -> str | None:
     """How the stored job differs from ours. Causes come before what follows from them."""
     there, here = stored["options"], ours["options"]
     options = [
-        f"{name} is {_shown(there.get(name))} there and {_shown(here.get(name))} here"
+        f"{_FLAGS.get(name, name)} is {_shown(there.get(name))} there "
+        f"and {_shown(here.get(name))} here"
         for name in {**here, **there}
         if there.get(name) != here.get(name)
     ]

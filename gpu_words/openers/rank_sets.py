@@ -72,6 +72,8 @@ def rank_sets(
         better = run(f"counting better {noun}", targets=entries).counts
         ranks.update((target, number + 1) for target, number in zip(targets, better, strict=True))
 
+    if not ranks:
+        logging.getLogger("gpu_words").info("these guesses make no such %s", noun)
     ids = np.array(sorted(ranks, key=ranks.__getitem__), np.int64)
     table, scores = np.empty((len(ids), len(Metric)), np.int64), None
     if len(ids):

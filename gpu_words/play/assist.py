@@ -124,7 +124,7 @@ class Assistant:
     def _play(self, state: State, turn: Turn) -> State:
         if state.turns and state.turns[-1][1] == self._game.all_green:
             raise InputError("the game was already won. Drop this turn.")
-        state.rules.check(turn[0], state.legal(), "the guess")
+        state.rules.check(turn[0], state.legal())
         after = state.after(*turn)
         if not len(after.members):
             after = self._wide_start.after_all(after.turns)

@@ -70,7 +70,7 @@ def review(
 
     state, turns = State.start(game, mode_of(hard, strict)), []
     for number, guess in enumerate(ids, 1):
-        state.rules.check(guess, state.legal(), f"turn {number}")
+        state.rules.check(guess, state.legal(), f"turn {number}: ")
         code = pattern(game.guesses[guess], answer)
         after = state.after(guess, code)
         best, skill = _skill(state, guess, engine)

@@ -99,9 +99,13 @@ class Player:
             if self._tree._next_guess(turns[:-1]):
                 _log.info("the game has left the tree, so the %s strategy takes over", self.name)
             return None
-        guess = self.game.guess_id(word)
-        state.rules.check(guess, state.legal(), f"the tree's guess {state.describe()}")
-        return guess
+        guess, legal = self.game.guess_id(word), state.legal()
+        if legal is None or legal[guess]:
+            return guess
+        _log.info(
+            "the tree's '%s' is not legal here, so the %s strategy takes over", word, self.name
+        )
+        return None
 
     def _checked(self, tree: Tree | StrPath) -> Tree:
         from gpu_words.trees.verify import load_tree
@@ -138,7 +142,7 @@ class _Custom:
         word = self._function(Position(state))
         try:
             guess = state.game.guess_id(word)
-            state.rules.check(guess, state.legal(), "its guess")
+            state.rules.check(guess, state.legal())
         except InputError as error:
             raise InputError(f"the strategy {self._name}, {state.describe()}: {error}") from None
         return guess

@@ -33,8 +33,14 @@ def read_lines(path: StrPath, *, fold_accents: bool = False) -> list[Line]:
     label = "stdin" if path == "-" else os.fsdecode(path)
     if path != "-" and not os.path.lexists(path):
         raise InputError(f"there is no tree file {label}. Check the path.")
-    data, _ = read_stdin(label) if path == "-" else read_file(Path(path), label)
-    text = normalise(_COLOUR_CODE.sub("", decode(data, label, [])), fold_accents=fold_accents)
+    try:
+        data, _ = read_stdin(label) if path == "-" else read_file(Path(path), label)
+        text = decode(data, label, [])
+    except InputError as error:  # The file's outer layers are those of a word list.
+        raise InputError(
+            str(error).replace("word list", "tree").replace("the words", "it")
+        ) from None
+    text = normalise(_COLOUR_CODE.sub("", text), fold_accents=fold_accents)
     rows = list(_rows(text))
     if not rows:
         raise InputError(f"{label} holds no game. Give a line for each answer, as in salet,whiff.")

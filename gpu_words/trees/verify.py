@@ -15,7 +15,9 @@ from gpu_words.words.wordlist import check_word
 def load_tree(path: StrPath, *, fold_accents: bool = False) -> Tree:
     """Read a tree in either form, and check that it is one strategy. It needs no word lists."""
     lines = read_lines(path, fold_accents=fold_accents)
-    _replay(lines, None)
+    for line in lines:
+        _check_spelling(line, len(lines[0].guesses[0]), line is lines[0])
+    _replay(lines)
     return Tree(tuple(line.guesses for line in lines))
 
 
@@ -39,10 +41,12 @@ def verify_tree(
         lines = [Line(f"line {n}", n, game) for n, game in enumerate(tree.games, 1)]
     else:
         lines = read_lines(tree, fold_accents=fold_accents)
-    feedback = _replay(lines, guesses.length)
     allowed = {*guesses, *answers}
-    for line, colours in zip(lines, feedback, strict=True):
-        _check_words(line, allowed, answers, max_guesses)
+    for line in lines:  # First, since a misspelt word also makes good lines seem to disagree.
+        _check_spelling(line, guesses.length, line is lines[0])
+        _check_guesses(line, allowed)
+    for line, colours in zip(lines, _replay(lines), strict=True):
+        _check_ending(line, answers, max_guesses)
         if hard:
             _check_hard(line, colours)
     played = {line.guesses[-1] for line in lines}
@@ -55,18 +59,21 @@ def verify_tree(
     return Tree(tuple(line.guesses for line in lines))
 
 
-def _replay(lines: Sequence[Line], length: int | None) -> list[list[str]]:
+def _check_spelling(line: Line, length: int, is_first: bool) -> None:
+    try:
+        for guess in line.guesses:
+            check_word(guess, length=length)
+    except InputError as error:
+        hint = " If the line is a title, start it with #." * is_first
+        raise InputError(f"{line.where}: {error}{hint}") from None
+
+
+def _replay(lines: Sequence[Line]) -> list[list[str]]:
     """The feedback of each game, once the games are known to be one strategy."""
     moves: dict[tuple[tuple[str, int], ...], Line] = {}
     endings: dict[str, Line] = {}
     feedback = []
     for line in lines:
-        try:
-            for guess in line.guesses:
-                length = len(check_word(guess, length=length))
-        except InputError as error:
-            hint = " If the line is a title, start it with #." * (line is lines[0])
-            raise InputError(f"{line.where}: {error}{hint}") from None
         answer, turns = line.guesses[-1], turns_of(line.guesses)
         feedback.append([format_pattern(code, len(answer)) for _, code in turns])
         _check_claims(line, feedback[-1])
@@ -97,15 +104,16 @@ def _check_claims(line: Line, feedback: Sequence[str]) -> None:
             )
 
 
-def _check_words(
-    line: Line, guesses: Container[str], answers: Container[str], max_guesses: int
-) -> None:
+def _check_guesses(line: Line, guesses: Container[str]) -> None:
     for guess in line.guesses:
         if guess not in guesses:
             raise InputError(
                 f"{line.where}: '{guess}' is not among the guesses. Check it, or give the "
                 "--guesses that the tree was made for."
             )
+
+
+def _check_ending(line: Line, answers: Container[str], max_guesses: int) -> None:
     if line.guesses[-1] not in answers:
         raise InputError(
             f"{line.where}: it ends in '{line.guesses[-1]}', which is not among the answers. "

@@ -126,7 +126,6 @@ def test_openers_draws_a_labelled_svg(gpuwords):
         (["letters", "-", "--show", "words"], "ab ba ac", "ab/ba"),
         (["letters", "-", "--show", "pairs"], "aa", "hold both letters"),
         (["letters", "-", "--show", "words"], "aa", "summed share"),
-        (["openers", "--answers", "-", "--size", 2], "aa", "answers left"),
     ],
 )
 def test_every_view_is_drawn_even_with_no_rows(gpuwords, arguments, words, label):
@@ -143,3 +142,11 @@ def test_a_plot_without_matplotlib_names_the_extra(gpuwords, command):
     assert "needs matplotlib" in message
     assert "pip install '.[plot]'" in message
     assert "plot.png" not in gpuwords.files()
+
+
+def test_a_ranking_with_no_rows_says_why_and_draws_nothing(gpuwords):
+    require("matplotlib")
+    words = gpuwords.write("w.txt", ["fight", "light", "might"])
+    result = gpuwords("openers", "--size", 3, "--guesses", words, "--plot", "none.png")
+    assert "no such triples" in result.stderr
+    assert gpuwords.files() == [words]

@@ -128,7 +128,7 @@ def test_a_file_that_stays_locked_is_an_error(toy, full, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        ({"keep": 6}, "other options (keep is 5 there and 6 here)"),
+        ({"keep": 6}, "other options (top or bottom is 5 there and 6 here)"),
         ({"name": "optimal"}, 'another job ("toy")'),
         ({"game": Game(["ab", "cd"], ["ab", "cd"])}, "other guesses (3 there and 2 here)."),
         ({"game": Game(["ab", "cd", "ef"], ["cd", "ab"])}, "of other answers (as many"),
@@ -146,7 +146,7 @@ def test_a_killed_runs_checkpoint_is_not_touched_by_a_refusal(toy, start, path):
     process.kill()
     process.wait()
     log = path.with_name("run.db-wal").read_bytes()
-    assert "keep" in refusal(replace(toy, keep=6), path)
+    assert "top or bottom" in refusal(replace(toy, keep=6), path)
     assert path.with_name("run.db-wal").read_bytes() == log
 
 

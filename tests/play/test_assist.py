@@ -59,6 +59,13 @@ def test_a_tree_is_followed_until_the_game_leaves_it():
         gw.solve(["crane"], ["crane"], "crane", tree=tree)
 
 
+def test_the_strategy_takes_over_where_the_trees_guess_is_not_legal():
+    tree = gw.simulate(["flame"], IGHT, opener="night").tree
+    for hard, guess in [(False, "flame"), (True, "fight")]:
+        advice = gw.assist(["flame"], IGHT, ["night=BGGGG"], tree=tree, hard=hard)
+        assert advice.suggestions[0].word == guess
+
+
 def test_optimal_advice_searches_from_the_position(wordle, wordle_answers):
     advice = gw.assist(wordle, wordle_answers, ["salet=BBBBB"], "optimal")
     assert advice.suggestions[0].word == "courd"

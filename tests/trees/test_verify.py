@@ -63,6 +63,7 @@ def test_each_form_gives_the_same_games(verify, content):
         (TEXT.replace("night,right", "right"), {}, "line 5: guess 2 is 'right', but line 4"),
         (TEXT.replace("flame,light", "crane,light"), {}, "line 2: guess 1 is 'crane'"),
         (TEXT.replace(",light", ",zzzzz,light"), {}, "line 2: 'zzzzz' is not among the guesses"),
+        (TEXT.replace("flame,fight", "zzzzz,fight"), {}, "line 1: 'zzzzz' is not among"),
         (TEXT.replace(",light", ",crane"), {}, "line 2: it ends in 'crane'"),
         (TEXT.replace(",light", ",light,light"), {}, "line 2: the game goes on"),
         (TEXT.replace(",light", ",lights"), {}, "line 2: 'lights' has 6 letters"),
