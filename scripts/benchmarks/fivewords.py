@@ -11,13 +11,19 @@ from pathlib import Path
 import gpu_words as gw
 from benchmarks import measure
 from benchmarks.measure import Row, medians, memory_row, process_row
+from gpu_words.threads import map_parts
 
 
 def rows(options: Namespace) -> Iterator[Row]:
     yield _five_words(options.standup5x5)
     count = partial(gw.count_disjoint_sets, gw.load_words("wordle"), 3, backend="cpu")
-    one, two = medians(partial(count, threads=1), partial(count, threads=2), rounds=21)
+    alone = partial(count, threads=1)
+    one, two, both = medians(
+        alone, partial(count, threads=2), lambda: map_parts(lambda _: alone(), "ab", 2), rounds=41
+    )
     yield measure.faster("counting triples, 2 threads", two, "1 thread", one, 1.6)
+    what = "two separate counts at once, each: what two cores give here"
+    yield Row(what, measure.seconds_text(both / 2), ratio=f"{2 * one / both:.2f}× faster")
     yield memory_row("counting triples", ["fivewords", "wordle", "--size", 3, "--count"])
     yield process_row("fivewords", 2)
     yield process_row("fivewords", 25, cold=True)
