@@ -48,7 +48,7 @@ def test_the_stored_sample_opens_and_saves_unchanged(tmp_path):
         TEXT.replace(",", ";").replace("\n", ";;\r"),
         TEXT.replace(",", "\t").encode("utf-16"),
         "\ufeffsep=,\nguess1,guess2,guess3\n# mine\n\n" + TEXT.replace("flame", '"flame"'),
-        gzip.compress(TEXT.encode()),
+        gzip.compress(TEXT.encode(), mtime=0),
     ],
 )
 def test_each_form_gives_the_same_games(verify, content):
