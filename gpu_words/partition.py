@@ -1,5 +1,7 @@
 """Splits answers into groups by the patterns that guesses give them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gpu_words.backends.cpu.matrix import fill_patterns
@@ -15,10 +17,20 @@ def few_patterns(guesses: Array, answers: Array) -> Array:
     return out
 
 
+def subsets_of(answers: Array, members: Sequence[Array]) -> Subsets:
+    """A subset for each array of answer ids."""
+    return Subsets(answers[np.concatenate(members)], np.cumsum([0, *map(len, members)]))
+
+
+def whole(answers: Array) -> Subsets:
+    """All the answers, as one subset."""
+    return Subsets(answers, np.array([0, len(answers)], np.int64))
+
+
 def split_by(guesses: Array, answers: Array) -> Subsets:
     """The groups that the guesses leave when all are played, whatever the feedback."""
     if not len(guesses):
-        return Subsets(answers, np.array([0, len(answers)], np.int64))
+        return whole(answers)
     patterns = few_patterns(guesses, answers)
     order = np.lexsort(patterns)
     changes = np.flatnonzero(np.diff(patterns[:, order]).any(axis=0)) + 1

@@ -11,7 +11,7 @@ from gpu_words.backends.protocol import Backend
 from gpu_words.game import Game
 from gpu_words.jobs.job import Entry, Outcome
 from gpu_words.optimal.prover import Prover, Settings
-from gpu_words.partition import split_by
+from gpu_words.partition import whole
 from gpu_words.scores import Metric
 
 
@@ -56,8 +56,7 @@ class OpenerWorker:
 
 def promising_first(game: Game, backend: Backend) -> list[int]:
     """Every guess, by the number of groups that it leaves, and then by how even they are."""
-    everything = split_by(game.guess_letters[:0], game.answer_letters)
-    costs = backend.total_costs(game.guess_letters, everything, game.tables)
+    costs = backend.total_costs(game.guess_letters, whole(game.answer_letters), game.tables)
     merged = costs[:, Metric.groups].copy()
     merged[game.guess_of_answer] -= 1
     return list(np.lexsort((costs[:, Metric.expected], merged)).tolist())

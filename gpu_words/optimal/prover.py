@@ -13,11 +13,12 @@ import numpy as np
 
 from gpu_words.backends.cpu.native import Kernel
 from gpu_words.backends.cpu.search_layouts import IMPOSSIBLE, Node
-from gpu_words.backends.layouts import Array, Subsets
+from gpu_words.backends.layouts import Array
 from gpu_words.backends.protocol import Backend
 from gpu_words.errors import check_integer
 from gpu_words.game import Game
 from gpu_words.optimal.searcher import Searcher, build_board
+from gpu_words.partition import subsets_of, whole
 from gpu_words.scores import Metric
 from gpu_words.threads import POLL_SECONDS, cancelled_by, stop_if_cancelled
 
@@ -158,7 +159,7 @@ class Prover:
     @cached_property
     def _best_score(self) -> int:
         """No guess leaves more groups of some answers than it does of all."""
-        everything = Subsets(self.game.answer_letters, np.array([0, self.root.size]))
+        everything = whole(self.game.answer_letters)
         costs = self._backend.total_costs(self.game.guess_letters, everything, self.game.tables)
         return self.root.size - int(costs[:, Metric.groups].min()) + 1
 
@@ -167,12 +168,10 @@ class Prover:
         large = {n: node for n, node in enumerate(nodes) if node.size >= LARGE_NODE}
         if not large:
             return {}
-        members = np.concatenate([node.members for node in large.values()])
-        sizes = np.array([node.size for node in large.values()])
-        subsets = Subsets(self.game.answer_letters[members], np.append(0, sizes.cumsum()))
+        subsets = subsets_of(self.game.answer_letters, [node.members for node in large.values()])
         letters, tables = self.game.guess_letters, self.game.tables
         merged = self._backend.subset_costs(letters, subsets, tables, Metric.groups)
-        return dict(zip(large, (sizes - merged).T, strict=True))
+        return dict(zip(large, (np.diff(subsets.starts) - merged).T, strict=True))
 
     def _share(
         self, work: Callable[[Searcher, Item], None], items: Sequence[Item], threads: int

@@ -6,6 +6,7 @@ import numpy as np
 
 from gpu_words.backends.layouts import Array, Subsets
 from gpu_words.backends.protocol import Backend
+from gpu_words.partition import subsets_of
 from gpu_words.play.state import State
 from gpu_words.scores import NO_LIMIT, Metric
 
@@ -66,6 +67,4 @@ def tie_keys(state: State, costs: Array) -> Array:
 
 
 def _subsets(states: Sequence[State]) -> Subsets:
-    members = np.concatenate([state.members for state in states])
-    starts = np.cumsum([0, *(len(state.members) for state in states)])
-    return Subsets(states[0].game.answer_letters[members], starts)
+    return subsets_of(states[0].game.answer_letters, [state.members for state in states])
