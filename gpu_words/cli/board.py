@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gpu_words.cli.output import paint, print_lines, table_lines, wants_colour
+from gpu_words.cli.output import capital, paint, print_lines, table_lines, wants_colour
 
 _TILES: dict[str, dict[str, Any]] = {
     "G": {"bg": 28, "fg": "bright_white"},
@@ -32,7 +32,7 @@ def print_board(
 
 
 def _tiles(guess: str, feedback: str, is_painted: bool) -> str:
-    tiles = [f" {letter.upper() if len(letter.upper()) == 1 else letter} " for letter in guess]
+    tiles = [f" {capital(letter)} " for letter in guess]
     if is_painted:
         tiles = [paint(t, bold=True, **_TILES[c]) for t, c in zip(tiles, feedback, strict=True)]
     return "".join(tiles)

@@ -133,8 +133,8 @@ def _show_sets(
 
 
 def _draw(word: str, alphabet: str) -> str:
-    """The word's letters in their places in the alphabet. ß has no capital of one letter."""
-    capitals = {letter: letter.upper() if len(letter.upper()) == 1 else letter for letter in word}
+    """The word's letters in their places in the alphabet."""
+    capitals = {letter: output.capital(letter) for letter in word}
     return "".join([capitals.get(letter, "-") for letter in alphabet])
 
 

@@ -30,6 +30,11 @@ def paint(text: str, **style: Any) -> str:
     return typer.style(text, **style) if wants_colour() else text
 
 
+def capital(letter: str) -> str:
+    """Still one letter: ß has no such capital, and stays as it is."""
+    return letter.upper() if len(letter.upper()) == 1 else letter
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
