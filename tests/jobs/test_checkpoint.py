@@ -204,6 +204,31 @@ def test_the_command_resumes_the_first_formats_sample(gpuwords):
     assert "sort is" in gpuwords.refused(*command, "--sort", "worst", "--checkpoint", "pairs.db")
 
 
+@pytest.mark.parametrize(
+    ("name", "command", "done"),
+    [
+        ("pairs", "openers --size 2 --sort groups --top 20 --guesses nyt-answers", "6 of 12"),
+        ("triples", "openers --size 3 --top 20 --guesses wordle-answers", "24 of 47"),
+        ("optimal", "optimal --top 100 --guesses few.txt", "73 of 145"),
+    ],
+)
+def test_each_long_job_resumes_from_a_half_done_sample(
+    gpuwords, wordle_answers, name, command, done
+):
+    """Commit 142e3c3 wrote each checkpoint, and printed each result in a run of its own."""
+    gpuwords.write("few.txt", wordle_answers[::16])
+    sample = SAMPLE.with_stem(f"{SAMPLE.stem}-{name}")
+    shutil.copy(sample, gpuwords.folder / "half.db")
+    resumed = gpuwords(*command.split(), "--checkpoint", "half.db", "--format", "csv")
+    assert f"{done} parts already done" in resumed.stderr
+    columns = 2 if name == "optimal" else None  # Equally good trees may differ in the rest.
+    rows, expected = (
+        [line.split(",")[:columns] for line in text.splitlines()]
+        for text in (resumed.stdout, sample.with_suffix(".csv").read_text())
+    )
+    assert rows == expected
+
+
 def test_a_part_of_the_samples_job_means_what_it_meant(wordle_answers, path):
     """If this fails, stored checkpoints no longer resume, or resume to a wrong result."""
     job = SetJob(Game(wordle_answers, wordle_answers), 2, "expected", (), keep=5)
