@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from gpu_words.diagnostics.info import system_info as system_info
+    from gpu_words.diagnostics.selfcheck import check_backend as check_backend
     from gpu_words.disjoint.results import DisjointCount as DisjointCount
     from gpu_words.disjoint.results import DisjointSets as DisjointSets
     from gpu_words.disjoint.search import count_disjoint_sets as count_disjoint_sets
     from gpu_words.disjoint.search import find_disjoint_sets as find_disjoint_sets
-    from gpu_words.errors import BackendError as BackendError
-    from gpu_words.errors import InputError as InputError
-    from gpu_words.feedback import format_pattern as format_pattern
-    from gpu_words.feedback import parse_pattern as parse_pattern
-    from gpu_words.feedback import pattern as pattern
-    from gpu_words.info import system_info as system_info
-    from gpu_words.letters import LetterStats as LetterStats
-    from gpu_words.letters import letter_stats as letter_stats
+    from gpu_words.game.feedback import format_pattern as format_pattern
+    from gpu_words.game.feedback import parse_pattern as parse_pattern
+    from gpu_words.game.feedback import pattern as pattern
+    from gpu_words.letters.stats import LetterStats as LetterStats
+    from gpu_words.letters.stats import letter_stats as letter_stats
     from gpu_words.matrix.build import pattern_matrix as pattern_matrix
     from gpu_words.matrix.load import SavedMatrix as SavedMatrix
     from gpu_words.matrix.load import load_matrix as load_matrix
@@ -40,7 +39,8 @@ if TYPE_CHECKING:
     from gpu_words.play.solve import Solution as Solution
     from gpu_words.play.solve import solve as solve
     from gpu_words.play.state import Position as Position
-    from gpu_words.selfcheck import check_backend as check_backend
+    from gpu_words.support.errors import BackendError as BackendError
+    from gpu_words.support.errors import InputError as InputError
     from gpu_words.trees.tree import Tree as Tree
     from gpu_words.trees.verify import load_tree as load_tree
     from gpu_words.trees.verify import verify_tree as verify_tree
@@ -52,10 +52,10 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "disjoint.results": ("DisjointCount", "DisjointSets"),
     "disjoint.search": ("count_disjoint_sets", "find_disjoint_sets"),
-    "errors": ("BackendError", "InputError"),
-    "feedback": ("format_pattern", "parse_pattern", "pattern"),
-    "info": ("system_info",),
-    "letters": ("LetterStats", "letter_stats"),
+    "support.errors": ("BackendError", "InputError"),
+    "game.feedback": ("format_pattern", "parse_pattern", "pattern"),
+    "diagnostics.info": ("system_info",),
+    "letters.stats": ("LetterStats", "letter_stats"),
     "matrix.build": ("pattern_matrix",),
     "matrix.load": ("SavedMatrix", "load_matrix"),
     "matrix.save": ("save_matrix",),
@@ -67,7 +67,7 @@ _EXPORTS = {
     "play.simulate": ("Simulation", "simulate"),
     "play.solve": ("Solution", "solve"),
     "play.state": ("Position",),
-    "selfcheck": ("check_backend",),
+    "diagnostics.selfcheck": ("check_backend",),
     "trees.tree": ("Tree",),
     "trees.verify": ("load_tree", "verify_tree"),
     "words.builtin": ("builtin_lists",),

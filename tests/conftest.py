@@ -29,7 +29,7 @@ TINY = {
     },
     "backends.cpu.disjoint": {"FRONTIER_STATES": 1, "BATCH_STATES": 3, "CALL_BLOCKS": 2000},
     "backends.cpu.score": {"BLOCK_CELLS": 700, "MIN_THREAD_CELLS": 1},
-    "backends.cpu.score_sets": {"CALL_CELLS": 2000},
+    "backends.cpu.sets": {"CALL_CELLS": 2000},
     "backends.cuda.gpu": {"BLOCK_THREADS": 64, "BLOCKS_A_PROCESSOR": 1},
     "backends.cuda.matrix": {
         "MAX_TERMS": 24,
@@ -48,12 +48,12 @@ TINY = {
         "BLOCKS_A_PROCESSOR": 1,
     },
     "disjoint.listing": {"THREAD_PAIRS": 1},
-    "disjoint.counting": {"TALLY_BYTES": 4000, "MIN_TABLE_BITS": 2},
+    "backends.host.counting": {"TALLY_BYTES": 4000, "MIN_TABLE_BITS": 2},
     "openers.rank": {"STEP_CELLS": 1000},
     "openers.rank_sets": {"_ROWS_A_STEP": 7},
     "openers.rows": {"_BATCH": 5},
     "openers.sets": {"PART_CELLS": 3000},
-    "openers.triples": {"BATCH_TRIPLES": 5},
+    "backends.host.triples": {"BATCH_TRIPLES": 5},
 }
 
 settings.register_profile(

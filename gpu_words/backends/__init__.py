@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from gpu_words.errors import BackendError, check_choice, check_integer
-from gpu_words.threads import available_threads
+from gpu_words.support.errors import BackendError, check_choice, check_integer
+from gpu_words.support.threads import available_threads
 
 if TYPE_CHECKING:
     from gpu_words.backends.protocol import Backend

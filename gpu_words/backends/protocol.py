@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from gpu_words.backends.layouts import Array, DeviceArray, Frontier, MaskIndex, Subsets
-from gpu_words.scores import CostTables, Metric
+from gpu_words.backends.layouts.disjoint import Frontier, MaskIndex
+from gpu_words.backends.layouts.score import Subsets
+from gpu_words.game.metrics import CostTables, Metric
+from gpu_words.support.arrays import Array, DeviceArray
 
 
 class Frontiers(Protocol):

@@ -41,7 +41,7 @@ def assist(
     With turns, or as CSV or JSON, it answers once. Otherwise it asks for each turn's feedback: G
     for green, Y for yellow and B for grey. The lists default to nyt and nyt-answers.
     """
-    from gpu_words.game import Game
+    from gpu_words.game.game import Game
     from gpu_words.play.assist import Assistant
     from gpu_words.play.strategies import Player
     from gpu_words.words.load import load_game_lists

@@ -12,8 +12,8 @@ from gpu_words.cli import output
 from gpu_words.cli.board import print_board
 from gpu_words.cli.options import Format
 from gpu_words.cli.process import note
-from gpu_words.errors import InputError
-from gpu_words.feedback import parse_pattern
+from gpu_words.game.feedback import parse_pattern
+from gpu_words.support.errors import InputError
 from gpu_words.words.normalise import normalise
 
 if TYPE_CHECKING:

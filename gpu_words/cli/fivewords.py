@@ -11,8 +11,8 @@ import typer
 from gpu_words.cli import options, output
 from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.process import note
-from gpu_words.errors import InputError
-from gpu_words.timing import Stopwatch
+from gpu_words.support.errors import InputError
+from gpu_words.support.timing import Stopwatch
 from gpu_words.words.normalise import normalise
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def fivewords(
     A set treats anagrams as one word and joins them with /. A combination picks one spelling of
     each.
     """
-    from gpu_words.disjoint.masks import MAX_LETTERS
+    from gpu_words.backends.host.masks import MAX_LETTERS
     from gpu_words.disjoint.search import count_disjoint_sets, find_disjoint_sets
     from gpu_words.words.load import load_merged
 

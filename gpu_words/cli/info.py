@@ -21,7 +21,7 @@ def info(
     threads: options.Threads = None,
 ) -> None:
     """Show versions, threads, the GPU and the backend."""
-    from gpu_words.info import system_info
+    from gpu_words.diagnostics.info import system_info
 
     system = system_info(backend.value, threads)
     record = asdict(system)
@@ -36,7 +36,7 @@ def info(
     }
     checks = {}
     if check:
-        from gpu_words.selfcheck import check_backend
+        from gpu_words.diagnostics.selfcheck import check_backend
 
         checks = record["checks"] = check_backend(system.backend, threads)
         for_people |= {title: "ok" if ok else "WRONG" for title, ok in checks.items()}

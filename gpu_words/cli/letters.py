@@ -12,10 +12,10 @@ import typer
 from gpu_words.cli import options, output, plots
 from gpu_words.cli.options import Format
 from gpu_words.cli.paths import check_outputs
-from gpu_words.errors import check_integer
+from gpu_words.support.errors import check_integer
 
 if TYPE_CHECKING:
-    from gpu_words.letters import LetterStats
+    from gpu_words.letters.stats import LetterStats
 
 
 class View(str, Enum):
@@ -56,7 +56,7 @@ def letters(
     the words without a repeated letter by their letters' summed share.
     """
     from gpu_words.backends import choose_backend
-    from gpu_words.letters import letter_stats
+    from gpu_words.letters.stats import letter_stats
     from gpu_words.words.load import load_words
 
     top = None if top is None else check_integer("top", top, 1)

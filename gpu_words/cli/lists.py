@@ -8,7 +8,7 @@ import typer
 from gpu_words.cli import options
 from gpu_words.cli.options import Format
 from gpu_words.cli.output import print_csv, print_json, print_lines, print_records, print_table
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 
 Source = Annotated[
     str | None,

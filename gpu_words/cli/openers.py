@@ -10,7 +10,7 @@ from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.output import fields, print_records
 from gpu_words.cli.paths import check_outputs
 from gpu_words.cli.process import note
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 from gpu_words.words.normalise import normalise
 
 DEFAULT_TOP = 10

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from gpu_words.errors import InputError
-from gpu_words.files import check_writable, refuse_inputs
+from gpu_words.support.errors import InputError
+from gpu_words.support.files import check_writable, refuse_inputs
 
 _STDIN_DESCRIPTOR = 0
 

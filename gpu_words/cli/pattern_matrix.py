@@ -10,8 +10,8 @@ from gpu_words.cli import options
 from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.output import format_seconds, print_record
 from gpu_words.cli.paths import check_outputs
-from gpu_words.errors import InputError
-from gpu_words.files import format_size
+from gpu_words.support.errors import InputError
+from gpu_words.support.files import format_size
 
 
 def _let_arguments_through(context: typer.Context, output: Path) -> Path:

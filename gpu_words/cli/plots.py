@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from gpu_words.cli.process import note
-from gpu_words.errors import InputError
-from gpu_words.extras import import_extra
-from gpu_words.files import whole_files
+from gpu_words.support.errors import InputError
+from gpu_words.support.extras import import_extra
+from gpu_words.support.files import whole_files
 
 # Okabe and Ito's palette for colour-blind readers, less its faint yellow.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")

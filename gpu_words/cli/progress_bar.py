@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gpu_words.progress import Task
+from gpu_words.support.progress import Task
 
 DELAY_SECONDS = 1.0
 REFRESH_SECONDS = 0.1

@@ -12,7 +12,7 @@ from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.paths import check_outputs
 from gpu_words.cli.play_options import STRATEGY_NAMES, StrategyName, typed_word
 from gpu_words.cli.process import note
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 
 if TYPE_CHECKING:
     from gpu_words.play.simulate import Simulation
@@ -51,7 +51,7 @@ def simulate(
     threads: options.Threads = None,
 ) -> None:
     """Play every answer to its end, and compare strategies."""
-    from gpu_words.game import Game
+    from gpu_words.game.game import Game
     from gpu_words.play.simulate import simulate
     from gpu_words.words.load import load_game_lists
 

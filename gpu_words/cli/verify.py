@@ -7,7 +7,7 @@ import typer
 from gpu_words.cli import options, output, play_options
 from gpu_words.cli.optimal import TREE_KEYS
 from gpu_words.cli.options import BackendName, Format
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 
 TreePath = Annotated[str, typer.Argument(metavar="TREE", help="A tree file, or - for stdin.")]
 

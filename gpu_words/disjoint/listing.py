@@ -6,12 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array, DeviceArray, Frontier
+from gpu_words.backends.host.masks import Masks
+from gpu_words.backends.layouts.disjoint import Frontier
 from gpu_words.backends.protocol import Backend
-from gpu_words.disjoint.masks import Masks
 from gpu_words.disjoint.results import check_listable
-from gpu_words.progress import Task
-from gpu_words.threads import map_parts
+from gpu_words.support.arrays import Array, DeviceArray
+from gpu_words.support.progress import Task
+from gpu_words.support.threads import map_parts
 
 THREAD_PAIRS = 1 << 21  # First words times masks. Less work than this does not pay for a thread.
 

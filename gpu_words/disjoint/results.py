@@ -10,8 +10,8 @@ from typing import overload
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array
-from gpu_words.errors import InputError
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError
 
 Anagrams = tuple[str, ...]
 DisjointSet = tuple[Anagrams, ...]

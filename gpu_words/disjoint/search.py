@@ -7,10 +7,9 @@ from string import ascii_lowercase
 import numpy as np
 
 from gpu_words.backends import choose_backend
-from gpu_words.backends.layouts import Array
-from gpu_words.disjoint.counting import Counting
+from gpu_words.backends.host.counting import Counting
+from gpu_words.backends.host.masks import build_masks
 from gpu_words.disjoint.listing import Listing
-from gpu_words.disjoint.masks import build_masks
 from gpu_words.disjoint.results import (
     Anagrams,
     DisjointCount,
@@ -18,9 +17,10 @@ from gpu_words.disjoint.results import (
     SearchStats,
     combinations_of,
 )
-from gpu_words.errors import InputError, check_integer
-from gpu_words.progress import track
-from gpu_words.timing import Stopwatch
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError, check_integer
+from gpu_words.support.progress import track
+from gpu_words.support.timing import Stopwatch
 from gpu_words.words.normalise import normalise
 from gpu_words.words.wordlist import WordList, check_word
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from gpu_words.backends import choose_backend
-from gpu_words.backends.layouts import Array
-from gpu_words.errors import InputError
-from gpu_words.feedback import pattern_dtype
-from gpu_words.files import StrPath
+from gpu_words.game.feedback import pattern_dtype
 from gpu_words.matrix.save import is_csv, save_matrix
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError
+from gpu_words.support.files import StrPath
 from gpu_words.words.letters import code_points
 from gpu_words.words.pairing import paired_lists
 

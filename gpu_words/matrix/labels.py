@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from gpu_words.errors import InputError
-from gpu_words.feedback import GREEN, GREY, YELLOW
+from gpu_words.game.feedback import GREEN, GREY, YELLOW
+from gpu_words.support.errors import InputError
 from gpu_words.words.pairing import paired_lists
 from gpu_words.words.wordlist import WordList
 

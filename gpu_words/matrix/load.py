@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from gpu_words.backends import choose_backend
-from gpu_words.backends.layouts import Array
-from gpu_words.errors import InputError
-from gpu_words.feedback import pattern_dtype
-from gpu_words.files import StrPath
+from gpu_words.game.feedback import pattern_dtype
 from gpu_words.matrix.labels import labels_path, read_labels
 from gpu_words.matrix.save import check_path, is_csv, pattern_blocks
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError
+from gpu_words.support.files import StrPath
 from gpu_words.words.wordlist import WordList
 
 

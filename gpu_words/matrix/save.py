@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from gpu_words.backends import choose_backend
-from gpu_words.backends.layouts import Array
 from gpu_words.backends.protocol import Backend
-from gpu_words.errors import InputError
-from gpu_words.feedback import COLOUR_LETTERS, pattern_dtype
-from gpu_words.files import StrPath, whole_files, write_back
+from gpu_words.game.feedback import COLOUR_LETTERS, pattern_dtype
 from gpu_words.matrix.labels import encode_labels, labels_path
-from gpu_words.progress import track
-from gpu_words.timing import Stopwatch
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError
+from gpu_words.support.files import StrPath, whole_files, write_back
+from gpu_words.support.progress import track
+from gpu_words.support.timing import Stopwatch
 from gpu_words.words.letters import code_points
 from gpu_words.words.pairing import paired_lists
 from gpu_words.words.wordlist import WordList

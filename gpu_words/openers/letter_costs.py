@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array
-from gpu_words.game import Game
-from gpu_words.letters import LetterCounts
+from gpu_words.game.game import Game
+from gpu_words.support.arrays import Array
+from gpu_words.words.counts import LetterCounts
 
 _CHUNK = 16  # Letters that one table look-up sums.
 

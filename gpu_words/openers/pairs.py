@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array, Subsets
-from gpu_words.game import Game
-from gpu_words.letters import LetterCounts
-from gpu_words.scores import NO_LIMIT, Metric
+from gpu_words.backends.layouts.score import Subsets
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import NO_LIMIT, Metric
+from gpu_words.support.arrays import Array
+from gpu_words.words.counts import LetterCounts
 
 SHARED_LETTERS = 4  # Of a guess, that the bound looks for in its partner.
 _MARGIN = 1e-6  # Bits. Far more than the rounding of the floats and of the fixed point.

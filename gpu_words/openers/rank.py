@@ -7,17 +7,17 @@ import numpy as np
 
 from gpu_words.backends import choose_backend
 from gpu_words.backends.cpu.score import word_distances
-from gpu_words.backends.layouts import Array
 from gpu_words.backends.protocol import Backend
-from gpu_words.errors import InputError, check_choice, check_integer
-from gpu_words.files import StrPath
-from gpu_words.game import Game, word_sequence
+from gpu_words.game.game import Game, word_sequence
+from gpu_words.game.metrics import Metric
+from gpu_words.game.split import split_by
 from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.rows import OpenerRanking, Selection
-from gpu_words.partition import split_by
-from gpu_words.progress import track
-from gpu_words.scores import Metric
-from gpu_words.threads import available_threads
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError, check_choice, check_integer
+from gpu_words.support.files import StrPath
+from gpu_words.support.progress import track
+from gpu_words.support.threads import available_threads
 
 SORTS = (*Metric.__members__, "letters", "word-distances")
 STEP_CELLS = 1 << 29  # Scored between two reports of progress.

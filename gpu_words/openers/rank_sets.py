@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array
-from gpu_words.errors import InputError
-from gpu_words.files import StrPath
-from gpu_words.game import Game
-from gpu_words.jobs.job import Outcome
-from gpu_words.jobs.run import Run, own_backend
+from gpu_words.backends.host.triples import Triples
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import Metric
 from gpu_words.openers.rows import OpenerRanking, Selection
 from gpu_words.openers.sets import SetCosts, SetJob, decode_sets, encode_sets
-from gpu_words.openers.triples import Triples
-from gpu_words.progress import track
-from gpu_words.scores import Metric
+from gpu_words.runner.job import Outcome
+from gpu_words.runner.run import Run, own_backend
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError
+from gpu_words.support.files import StrPath
+from gpu_words.support.progress import track
 
 MAX_ROWS = 1_000_000
 MAX_GUESSES = 2_000_000  # So that a triple's id fits 63 bits.

@@ -6,10 +6,10 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array
-from gpu_words.game import Game
-from gpu_words.partition import split_by
-from gpu_words.scores import Metric
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import Metric
+from gpu_words.game.split import split_by
+from gpu_words.support.arrays import Array
 
 _BATCH = 1 << 12
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array
+from gpu_words.backends.host.triples import Triples
 from gpu_words.backends.protocol import Backend
-from gpu_words.game import Game
-from gpu_words.jobs.job import Entry, Leaders, Outcome
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import NO_LIMIT, Metric
+from gpu_words.game.split import split_by
 from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.pairs import Pairs
-from gpu_words.openers.triples import Triples
-from gpu_words.partition import split_by
-from gpu_words.scores import NO_LIMIT, Metric
+from gpu_words.runner.job import Entry, Leaders, Outcome
+from gpu_words.support.arrays import Array
 
 PART_CELLS = 1 << 30  # About a second of scoring pairs, if none were ruled out.
 TRIPLES_A_PAIR = 4  # How much more work a lead's triples are than its pairs, roughly.

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, cast
 
-from gpu_words.errors import check_integer
-from gpu_words.files import StrPath
-from gpu_words.game import Game, word_sequence
-from gpu_words.jobs.job import Entry
-from gpu_words.jobs.run import Run, own_backend
+from gpu_words.game.game import Game, word_sequence
 from gpu_words.optimal.job import OpenerWorker, OptimalJob, promising_first
 from gpu_words.optimal.prover import DEFAULT_CACHE_MB, Prover, Settings
-from gpu_words.progress import track
+from gpu_words.runner.job import Entry
+from gpu_words.runner.run import Run, own_backend
+from gpu_words.support.errors import check_integer
+from gpu_words.support.files import StrPath
+from gpu_words.support.progress import track
 from gpu_words.trees.tree import Tree
 
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from gpu_words.backends.cpu.search_layouts import IMPOSSIBLE
+from gpu_words.backends.layouts.search import IMPOSSIBLE
 from gpu_words.backends.protocol import Backend
-from gpu_words.game import Game
-from gpu_words.jobs.job import Entry, Outcome
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import Metric
+from gpu_words.game.split import whole
 from gpu_words.optimal.prover import Prover, Settings
-from gpu_words.partition import whole
-from gpu_words.scores import Metric
+from gpu_words.runner.job import Entry, Outcome
 
 
 @dataclass(frozen=True)

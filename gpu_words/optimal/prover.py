@@ -11,16 +11,16 @@ from typing import TypeVar
 
 import numpy as np
 
-from gpu_words.backends.cpu.native import Kernel
-from gpu_words.backends.cpu.search_layouts import IMPOSSIBLE, Node
-from gpu_words.backends.layouts import Array
+from gpu_words.backends.host.searcher import Searcher, build_board
+from gpu_words.backends.layouts.search import IMPOSSIBLE, Node
+from gpu_words.backends.native.kernel import Kernel
 from gpu_words.backends.protocol import Backend
-from gpu_words.errors import check_integer
-from gpu_words.game import Game
-from gpu_words.optimal.searcher import Searcher, build_board
-from gpu_words.partition import subsets_of, whole
-from gpu_words.scores import Metric
-from gpu_words.threads import POLL_SECONDS, cancelled_by, stop_if_cancelled
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import Metric
+from gpu_words.game.split import subsets_of, whole
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import check_integer
+from gpu_words.support.threads import POLL_SECONDS, cancelled_by, stop_if_cancelled
 
 Item = TypeVar("Item")
 
@@ -28,7 +28,7 @@ LARGE_NODE = 128  # From this size on, the backend's histograms beat the search'
 DEFAULT_CACHE_MB = 512
 _CACHE_BYTES_A_CELL = 64  # Small lists cannot fill more.
 
-_shown_by = Kernel("search.legality", "shown_by")
+_shown_by = Kernel("host.search.legality", "shown_by")
 
 
 @dataclass(frozen=True)

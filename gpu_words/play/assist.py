@@ -7,17 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array
-from gpu_words.errors import InputError, check_integer
-from gpu_words.feedback import format_pattern, parse_pattern
-from gpu_words.files import StrPath
-from gpu_words.game import Game
+from gpu_words.game.feedback import format_pattern, parse_pattern
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import NO_LIMIT, Metric
 from gpu_words.play.fixed import Fixed
 from gpu_words.play.scored import Scored, all_costs, tie_keys
 from gpu_words.play.solve import PlayedTurn
 from gpu_words.play.state import State, Turn
 from gpu_words.play.strategies import Player, Strategy
-from gpu_words.scores import NO_LIMIT, Metric
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError, check_integer
+from gpu_words.support.files import StrPath
 from gpu_words.trees.tree import Tree
 from gpu_words.words.builtin import builtin_text
 

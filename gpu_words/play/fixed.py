@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array
 from gpu_words.backends.protocol import Backend
-from gpu_words.game import Game
-from gpu_words.letters import LetterCounts
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import Metric
 from gpu_words.play.scored import all_costs
 from gpu_words.play.state import State
-from gpu_words.scores import Metric
+from gpu_words.support.arrays import Array
+from gpu_words.words.counts import LetterCounts
 
 
 class Fixed:

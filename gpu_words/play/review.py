@@ -8,13 +8,13 @@ import numpy as np
 
 from gpu_words.backends import choose_backend
 from gpu_words.backends.protocol import Backend
-from gpu_words.errors import InputError
-from gpu_words.feedback import format_pattern, pattern
-from gpu_words.game import Game, word_sequence
+from gpu_words.game.feedback import format_pattern, pattern
+from gpu_words.game.game import Game, word_sequence
+from gpu_words.game.metrics import Metric
+from gpu_words.game.rules import mode_of
 from gpu_words.play.scored import all_costs, tie_keys
 from gpu_words.play.state import State
-from gpu_words.rules import mode_of
-from gpu_words.scores import Metric
+from gpu_words.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array, Subsets
+from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Backend
-from gpu_words.partition import subsets_of
+from gpu_words.game.metrics import NO_LIMIT, Metric
+from gpu_words.game.split import subsets_of
 from gpu_words.play.state import State
-from gpu_words.scores import NO_LIMIT, Metric
+from gpu_words.support.arrays import Array
 
 FEW = 12  # Among more candidates than this, one rarely tells the others apart.
 BATCH_COSTS = 1 << 19  # Guesses times positions, in one call.

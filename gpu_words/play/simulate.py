@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array
-from gpu_words.feedback import GREEN
-from gpu_words.game import Game
+from gpu_words.game.feedback import GREEN
+from gpu_words.game.game import Game
 from gpu_words.play.state import State
 from gpu_words.play.strategies import Player, Strategy
-from gpu_words.progress import track
-from gpu_words.timing import Stopwatch
+from gpu_words.support.arrays import Array
+from gpu_words.support.progress import track
+from gpu_words.support.timing import Stopwatch
 from gpu_words.trees.tree import Tree
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gpu_words.feedback import format_pattern, pattern
-from gpu_words.files import StrPath
-from gpu_words.game import Game
+from gpu_words.game.feedback import format_pattern, pattern
+from gpu_words.game.game import Game
 from gpu_words.play.strategies import Player, Strategy
+from gpu_words.support.files import StrPath
 from gpu_words.trees.tree import Tree
 
 

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from gpu_words.backends.layouts import Array
-from gpu_words.feedback import format_pattern
-from gpu_words.game import Game
-from gpu_words.partition import few_patterns
-from gpu_words.rules import Rules
+from gpu_words.game.feedback import format_pattern
+from gpu_words.game.game import Game
+from gpu_words.game.rules import Rules
+from gpu_words.game.split import few_patterns
+from gpu_words.support.arrays import Array
 from gpu_words.words.wordlist import WordList
 
 Turn = tuple[int, int]  # A guess's id, and its pattern.

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from gpu_words.backends import choose_backend
-from gpu_words.errors import InputError, check_choice, check_integer
-from gpu_words.files import StrPath
-from gpu_words.game import Game
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import Metric
+from gpu_words.game.rules import mode_of
 from gpu_words.play import fixed
 from gpu_words.play.scored import Scored
 from gpu_words.play.state import Position, State
-from gpu_words.rules import mode_of
-from gpu_words.scores import Metric
+from gpu_words.support.errors import InputError, check_choice, check_integer
+from gpu_words.support.files import StrPath
 from gpu_words.trees.tree import Tree
 
 if TYPE_CHECKING:

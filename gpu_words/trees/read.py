@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from gpu_words.errors import InputError
-from gpu_words.files import StrPath
-from gpu_words.words.decoding import decode
+from gpu_words.support.errors import InputError
+from gpu_words.support.files import StrPath
 from gpu_words.words.normalise import normalise
-from gpu_words.words.sources import read_file, read_stdin
+from gpu_words.words.readers.decoding import decode
+from gpu_words.words.readers.sources import read_file, read_stdin
 
 _FEEDBACK = re.compile(r"([byg]{2,})([1-9][0-9]{0,5})")
 _SEPARATORS = re.compile(r"[\s,;\"'|]+")

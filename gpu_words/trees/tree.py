@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from gpu_words.feedback import pattern
-from gpu_words.files import StrPath, whole_files
+from gpu_words.game.feedback import pattern
+from gpu_words.support.files import StrPath, whole_files
 
 
 @dataclass(frozen=True, repr=False)

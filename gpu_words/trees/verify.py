@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Container, Sequence
 
-from gpu_words.errors import InputError, check_integer
-from gpu_words.feedback import format_pattern
-from gpu_words.files import StrPath
+from gpu_words.game.feedback import format_pattern
+from gpu_words.support.errors import InputError, check_integer
+from gpu_words.support.files import StrPath
 from gpu_words.trees.read import Line, read_lines
 from gpu_words.trees.tree import Tree, turns_of
 from gpu_words.words.pairing import paired_lists

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gpu_words.resources import resource_folder
+from gpu_words.support.resources import resource_folder
 
 DESCRIPTIONS = {
     "wordle": "guesses that the original Wordle allows",

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 from gpu_words.words.builtin import DESCRIPTIONS, builtin_text
 from gpu_words.words.sifting import SiftedList, no_words_error
 from gpu_words.words.wordlist import WordList, check_length
@@ -117,9 +117,9 @@ def _read(source: Source, fold_accents: bool) -> SiftedList:
 
 def _read_file(name: str, path: Path | None, fold_accents: bool) -> SiftedList:
     # Most runs use built-in lists only, and need not import the readers.
-    from gpu_words.words.decoding import decode
-    from gpu_words.words.formats import read_entries
-    from gpu_words.words.sources import read_file, read_stdin
+    from gpu_words.words.readers.decoding import decode
+    from gpu_words.words.readers.formats import read_entries
+    from gpu_words.words.readers.sources import read_file, read_stdin
 
     if not name or "\0" in name:
         raise InputError(f"{name!r} is not a file name. Name a built-in list or a file.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 from gpu_words.words.wordlist import WordList
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 from gpu_words.words.normalise import has_loose_mark, normalise_all
-from gpu_words.words.text import quoted
+from gpu_words.words.readers.text import quoted
 from gpu_words.words.wordlist import MAX_LENGTH, MIN_LENGTH
 
 _NOT_LETTERS = "not all letters"

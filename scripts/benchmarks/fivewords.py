@@ -11,7 +11,7 @@ from pathlib import Path
 import gpu_words as gw
 from benchmarks import measure
 from benchmarks.measure import Row, medians, memory_row, process_row
-from gpu_words.threads import map_parts
+from gpu_words.support.threads import map_parts
 
 
 def rows(options: Namespace) -> Iterator[Row]:

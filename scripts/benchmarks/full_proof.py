@@ -9,7 +9,7 @@ import gpu_words as gw
 from benchmarks.measure import Row, default_lists
 from benchmarks.optimal import OPENERS, ask_peer
 from gpu_words.backends import choose_backend
-from gpu_words.game import Game
+from gpu_words.game.game import Game
 from gpu_words.optimal.prover import Prover, Settings
 
 SAMPLE = 200

@@ -11,10 +11,10 @@ import gpu_words as gw
 from benchmarks.matrix import large_file_row
 from benchmarks.measure import Row, medians, process_row, seconds_text
 from benchmarks.openers import ranking_rows
-from gpu_words.backends.cpu.matrix import term_bands
 from gpu_words.backends.cuda.matrix import MAX_TERMS, DeviceAnswers
 from gpu_words.backends.cuda.probe import find_gpu
-from gpu_words.backends.layouts import round_up
+from gpu_words.backends.host.terms import term_bands
+from gpu_words.support.arrays import round_up
 from gpu_words.words.letters import code_points
 
 LAUNCHES = 50

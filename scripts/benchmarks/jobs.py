@@ -12,8 +12,8 @@ from unittest.mock import patch
 
 import gpu_words as gw
 from benchmarks.measure import Row, faster, seconds_text, timed
-from gpu_words.jobs.checkpoint import Checkpoint
-from gpu_words.jobs.ledger import Ledger
+from gpu_words.runner.checkpoint import Checkpoint
+from gpu_words.runner.ledger import Ledger
 
 JOB_SECONDS = 70.0  # Aimed at, on one thread.
 

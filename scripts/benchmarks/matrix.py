@@ -12,7 +12,7 @@ import numpy as np
 
 import gpu_words as gw
 from benchmarks.measure import Row, at_most, medians, memory_row, process_row
-from gpu_words.threads import available_threads, map_parts
+from gpu_words.support.threads import available_threads, map_parts
 
 LARGE = 50_000
 

@@ -21,9 +21,9 @@ from benchmarks.measure import (
     timed,
 )
 from gpu_words.backends import choose_backend
-from gpu_words.backends.layouts import Array
-from gpu_words.game import Game
+from gpu_words.game.game import Game
 from gpu_words.openers.sets import SetCosts
+from gpu_words.support.arrays import Array
 
 SAMPLE_LEADS = 32
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gpu_words.backends.cpu.native import Kernel
+from gpu_words.backends.native.kernel import Kernel
 from tests.conftest import python_environment, run_python
 
 JOB = """
@@ -34,4 +34,4 @@ def test_kernels_run_where_nothing_can_be_written(tmp_path):
 
 def test_a_strided_array_is_refused():
     with pytest.raises(TypeError, match="contiguous"):
-        Kernel("masks", "mark_letters")(np.zeros(8, np.uint32)[::2], 4, np.zeros(1, np.uint8))
+        Kernel("host.masks", "mark_letters")(np.zeros(8, np.uint32)[::2], 4, np.zeros(1, np.uint8))

@@ -6,8 +6,8 @@ import pytest
 
 import gpu_words as gw
 from gpu_words.backends import choose_backend
-from gpu_words.backends.layouts import SHARED_CELLS, Subsets
-from gpu_words.scores import NO_LIMIT, Metric, cost_tables
+from gpu_words.backends.layouts.score import SHARED_CELLS, Subsets
+from gpu_words.game.metrics import NO_LIMIT, Metric, cost_tables
 from gpu_words.words.letters import code_points
 from tests import made_up, reference
 

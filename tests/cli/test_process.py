@@ -118,7 +118,8 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_is_status_130(gpuwords, words, argumen
 def test_ctrl_c_unwinds_the_command_and_skips_the_interpreters_slow_exit():
     code = """
 import atexit, signal, sys
-from gpu_words.cli.process import exit_status, prepare_process
+from gpu_words.cli.process import exit_status
+from gpu_words.cli.process import prepare_process
 atexit.register(print, "slow exit", file=sys.stderr)
 prepare_process()
 with exit_status():

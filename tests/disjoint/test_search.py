@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import gpu_words as gw
 from gpu_words.backends import choose_backend
-from gpu_words.disjoint.masks import build_masks
+from gpu_words.backends.host.masks import build_masks
 from tests import made_up, reference
 
 KNOWN = [

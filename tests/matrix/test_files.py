@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import gpu_words as gw
-from gpu_words import progress
+from gpu_words.support import progress
 from tests import made_up, reference
 
 SAMPLES = Path(__file__).parent.parent / "samples"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import gpu_words as gw
-from gpu_words.backends.cpu.score_sets import CpuSetScorer
+from gpu_words.backends.cpu.sets import CpuSetScorer
 from gpu_words.openers.pairs import Pairs
 from gpu_words.openers.sets import SetCosts
 from tests import made_up, reference

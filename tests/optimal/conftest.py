@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from gpu_words.backends import choose_backend
-from gpu_words.backends.cpu.search_layouts import Node
-from gpu_words.game import Game
-from gpu_words.optimal.searcher import build_board, new_cache, new_stack
+from gpu_words.backends.host.searcher import build_board, new_cache, new_stack
+from gpu_words.backends.layouts.search import Node
+from gpu_words.game.game import Game
 
 
 class Setting:

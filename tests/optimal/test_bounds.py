@@ -3,12 +3,12 @@ import math
 import numpy as np
 import pytest
 
-from gpu_words.backends.cpu.native import Kernel
-from gpu_words.backends.cpu.search_layouts import IMPOSSIBLE
+from gpu_words.backends.layouts.search import IMPOSSIBLE
+from gpu_words.backends.native.kernel import Kernel
 from tests import made_up, reference
 
-quick_bound = Kernel("search.bounds", "quick_bound")
-largest_family = Kernel("search.bounds", "largest_family")
+quick_bound = Kernel("host.search.bounds", "quick_bound")
+largest_family = Kernel("host.search.bounds", "largest_family")
 
 
 @pytest.mark.parametrize("left", [1, 2, 3, 4])

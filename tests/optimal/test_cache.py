@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 
-from gpu_words.backends.cpu.native import Kernel
-from gpu_words.backends.cpu.search_layouts import Node
-from gpu_words.optimal.searcher import new_cache
+from gpu_words.backends.host.searcher import new_cache
+from gpu_words.backends.layouts.search import Node
+from gpu_words.backends.native.kernel import Kernel
 
-recall, remember = Kernel("search.cache", "recall"), Kernel("search.cache", "remember")
+recall, remember = Kernel("host.search.cache", "recall"), Kernel("host.search.cache", "remember")
 
 
 def node(members, left=3, shown=0):

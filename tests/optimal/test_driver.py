@@ -3,8 +3,8 @@ from concurrent.futures import CancelledError
 
 import pytest
 
-from gpu_words.backends.cpu.search_layouts import IMPOSSIBLE
-from gpu_words.optimal.searcher import Searcher
+from gpu_words.backends.host.searcher import Searcher
+from gpu_words.backends.layouts.search import IMPOSSIBLE
 from tests import made_up, reference
 
 

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from gpu_words.backends.cpu.native import Kernel
-from gpu_words.backends.cpu.search_layouts import IMPOSSIBLE
+from gpu_words.backends.layouts.search import IMPOSSIBLE
+from gpu_words.backends.native.kernel import Kernel
 from tests import made_up, reference
 
-shown_by = Kernel("search.legality", "shown_by")
-score_guesses = Kernel("search.order", "score_guesses")
-guesses_scoring = Kernel("search.order", "guesses_scoring")
-most_promising = Kernel("search.order", "most_promising")
+shown_by = Kernel("host.search.legality", "shown_by")
+score_guesses = Kernel("host.search.order", "score_guesses")
+guesses_scoring = Kernel("host.search.order", "guesses_scoring")
+most_promising = Kernel("host.search.order", "most_promising")
 
 
 def scores_of(s, node):

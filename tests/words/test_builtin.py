@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from gpu_words.resources import resource_folder
+from gpu_words.support.resources import resource_folder
 from gpu_words.words.builtin import builtin_lists, builtin_text
 from gpu_words.words.load import load_words
 
@@ -52,6 +52,6 @@ def test_mixed_list_gives_five_letters_and_counts_the_rest(notes):
 def test_loading_a_list_imports_neither_numpy_nor_the_file_readers():
     code = (
         "import sys; from gpu_words.words.load import load_words; load_words('wordle');"
-        "assert not {'numpy', 'gpu_words.words.formats'} & set(sys.modules)"
+        "assert not {'numpy', 'gpu_words.words.readers.formats'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=resource_folder("data").parent)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gpu_words.errors import InputError
-from gpu_words.words import literals, text
+from gpu_words.support.errors import InputError
 from gpu_words.words.load import load_words
+from gpu_words.words.readers import literals, text
 
 WORDS = ["slate", "crane", "brick"]
 

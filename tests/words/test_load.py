@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 from gpu_words.words.load import load_game_lists, load_merged, load_words, source_path
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from gpu_words.errors import InputError
-from gpu_words.words import sources
+from gpu_words.support.errors import InputError
 from gpu_words.words.load import load_words
+from gpu_words.words.readers import sources
 
 TEXT = b"slate\ncrane\n"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gpu_words.errors import InputError
+from gpu_words.support.errors import InputError
 from gpu_words.words.wordlist import WordList, check_word
 
 

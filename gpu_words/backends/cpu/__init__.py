@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from gpu_words.backends.cpu import disjoint, matrix, score, score_sets
-from gpu_words.backends.layouts import Array, MaskIndex, Subsets
+from gpu_words.backends.cpu import disjoint, matrix, score, sets
+from gpu_words.backends.layouts.disjoint import MaskIndex
+from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Frontiers, SetScorer
-from gpu_words.scores import CostTables, Metric
+from gpu_words.game.metrics import CostTables, Metric
+from gpu_words.support.arrays import Array
 
 
 class CpuBackend:
@@ -32,4 +34,4 @@ class CpuBackend:
         return score.score(guesses, subsets, tables, metric, self.threads)
 
     def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
-        return score_sets.CpuSetScorer(guesses, subsets, tables, self.threads)
+        return sets.CpuSetScorer(guesses, subsets, tables, self.threads)

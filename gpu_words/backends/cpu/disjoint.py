@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gpu_words.backends.cpu.native import Kernel
-from gpu_words.backends.cpu.scratch import borrowed
-from gpu_words.backends.layouts import BLOCK_LANES, Array, Frontier, Hits, MaskIndex
+from gpu_words.backends.layouts.disjoint import BLOCK_LANES, Frontier, Hits, MaskIndex
+from gpu_words.backends.native.kernel import Kernel
+from gpu_words.backends.native.scratch import borrowed
+from gpu_words.support.arrays import Array
 
 FRONTIER_STATES = 1 << 16
 BATCH_STATES = 256
 BATCH_BLOCKS = 1 << 14
 CALL_BLOCKS = 1 << 24  # Blocks that one call may test, which keeps it short enough for Ctrl-C.
 
-_expand = Kernel("disjoint", "expand")
-_count_last = Kernel("disjoint", "count_last")
+_expand = Kernel("cpu.disjoint", "expand")
+_count_last = Kernel("cpu.disjoint", "count_last")
 
 
 class CpuFrontiers:

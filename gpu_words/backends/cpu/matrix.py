@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gpu_words.backends.cpu.native import Kernel
-from gpu_words.backends.cpu.scratch import borrowed
-from gpu_words.backends.layouts import GAME_RULE, TERM_LANES, Array, Terms, round_up
-from gpu_words.feedback import pattern_dtype
-from gpu_words.threads import map_parts
+from gpu_words.backends.host.terms import term_bands
+from gpu_words.backends.layouts.matrix import GAME_RULE, TERM_LANES
+from gpu_words.backends.native.kernel import Kernel
+from gpu_words.backends.native.scratch import borrowed
+from gpu_words.game.feedback import pattern_dtype
+from gpu_words.support.arrays import Array, round_up
+from gpu_words.support.threads import map_parts
 
 MAX_TERMS = 2048
 TERM_BYTES = 8 << 20  # Term rows that a thread holds at once.
@@ -16,26 +18,8 @@ PART_CELLS = 1 << 28  # Short enough for Ctrl-C, long enough to pay for a part's
 MIN_PART_CELLS = 1 << 20
 BLOCK_BYTES = 32 << 20
 
-_split_terms = Kernel("matrix", "split_terms")
-_build_terms = Kernel("matrix", "build_terms")
-_sum_terms = Kernel("matrix", "sum_terms")
-
-
-def term_bands(guesses: Array, max_terms: int) -> Iterator[tuple[int, Terms]]:
-    """Split the guesses into runs that need at most `max_terms` terms: (first guess, terms)."""
-    length = guesses.shape[1]
-    max_terms = max(max_terms, length + 1)
-    table_bits = (2 * max_terms).bit_length()
-    ids = np.empty(guesses.shape, np.int32)
-    start = 0
-    while start < len(guesses):
-        keys, table = np.empty(max_terms, np.int64), np.zeros(1 << table_bits, np.int32)
-        room = Terms(keys, max_terms, ids[start:], 0, length)
-        taken = _split_terms(guesses[start:], len(guesses) - start, room, table, table_bits)
-        band = ids[start : start + taken]
-        count = int(band.max()) + 1
-        yield start, Terms(keys[:count], count, band, taken, length)
-        start += taken
+_build_terms = Kernel("cpu.matrix", "build_terms")
+_sum_terms = Kernel("cpu.matrix", "sum_terms")
 
 
 def fill_patterns(guesses: Array, answers: Array, out: Array, threads: int) -> None:

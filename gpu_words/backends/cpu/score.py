@@ -5,27 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from gpu_words.backends.cpu.matrix import fill_rows, letters_by_place
-from gpu_words.backends.cpu.native import Kernel
-from gpu_words.backends.cpu.scratch import borrowed
-from gpu_words.backends.layouts import (
-    ANYWHERE_RULE,
-    GAME_RULE,
-    LATER_RULE,
-    SMALL_SUBSET,
-    TILE_GUESSES,
-    Array,
-    Subsets,
-    aligned_empty,
-)
-from gpu_words.feedback import pattern_dtype
-from gpu_words.scores import CostTables, Metric
-from gpu_words.threads import map_parts
+from gpu_words.backends.layouts.matrix import ANYWHERE_RULE, GAME_RULE, LATER_RULE
+from gpu_words.backends.layouts.score import SMALL_SUBSET, TILE_GUESSES, Subsets
+from gpu_words.backends.native.kernel import Kernel
+from gpu_words.backends.native.scratch import borrowed
+from gpu_words.game.feedback import pattern_dtype
+from gpu_words.game.metrics import CostTables, Metric
+from gpu_words.support.arrays import Array, aligned_empty
+from gpu_words.support.threads import map_parts
 
 BLOCK_CELLS = 1 << 21
 MIN_THREAD_CELLS = 1 << 19
 
-_score_rows = Kernel("score", "score_rows")
-_count_matches = Kernel("score", "count_matches")
+_score_rows = Kernel("cpu.score", "score_rows")
+_count_matches = Kernel("cpu.score", "count_matches")
 
 
 def score(

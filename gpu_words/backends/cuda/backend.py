@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from gpu_words.backends.cuda import disjoint, matrix, score
 from gpu_words.backends.cuda.gpu import Gpu
-from gpu_words.backends.layouts import Array, DeviceArray, MaskIndex, Subsets
+from gpu_words.backends.layouts.disjoint import MaskIndex
+from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Frontiers, SetScorer
-from gpu_words.scores import CostTables, Metric
+from gpu_words.game.metrics import CostTables, Metric
+from gpu_words.support.arrays import Array, DeviceArray
 
 
 class CudaBackend:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gpu_words.backends.cuda.gpu import WARP, Gpu
-from gpu_words.backends.layouts import Array, DeviceArray, Frontier, MaskIndex
+from gpu_words.backends.layouts.disjoint import Frontier, MaskIndex
+from gpu_words.support.arrays import Array, DeviceArray
 
 FRONTIER_STATES = 1 << 21  # 32 MB for each depth of the search.
 CALL_BLOCKS = 1 << 28  # Blocks that one launch may test, which keeps it short enough for Ctrl-C.

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from gpu_words.backends.cpu.matrix import term_bands
 from gpu_words.backends.cuda.gpu import MAX_GRID_Y, Gpu
-from gpu_words.backends.layouts import STRIP_CHUNKS, Array, DeviceArray, Terms, round_up
-from gpu_words.feedback import pattern_dtype
+from gpu_words.backends.host.terms import term_bands
+from gpu_words.backends.layouts.matrix import STRIP_CHUNKS, Terms
+from gpu_words.game.feedback import pattern_dtype
+from gpu_words.support.arrays import Array, DeviceArray, round_up
 
 MAX_TERMS = 1 << 13
 TERM_BYTES = 32 << 20  # Term rows held at once; about what L2 keeps.

@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gpu_words.errors import BackendError
+from gpu_words.support.errors import BackendError
 
 if TYPE_CHECKING:
     from gpu_words.backends.cuda.gpu import Gpu

@@ -4,8 +4,9 @@ import numpy as np
 
 from gpu_words.backends.cuda.gpu import Gpu
 from gpu_words.backends.cuda.matrix import DeviceAnswers, device_patterns
-from gpu_words.backends.layouts import SHARED_CELLS, Array, DeviceArray, Subsets
-from gpu_words.scores import CostTables, Metric
+from gpu_words.backends.layouts.score import SHARED_CELLS, Subsets
+from gpu_words.game.metrics import CostTables, Metric
+from gpu_words.support.arrays import Array, DeviceArray
 
 BLOCK_BYTES = 256 << 20  # Patterns and costs held at once, when no whole matrix is needed.
 TABLE_BYTES = 128 << 20  # Hash tables, when they do not fit in shared memory.

@@ -1,18 +1,22 @@
 """The text and options that a kernel file is compiled with."""
 
-from gpu_words.backends import layouts
-from gpu_words.resources import resource_folder
+from gpu_words.backends.layouts import disjoint, matrix, score
+from gpu_words.support.resources import resource_folder
 
-_CONSTANTS = (
-    "BLOCK_LANES",
-    "CHUNK_BITS",
-    "CHUNK_VALUES",
-    "MAX_VOWELLESS",
-    "SHARED_CELLS",
-    "STRIP_CHUNKS",
+_CONSTANTS = {
+    disjoint: ("BLOCK_LANES", "CHUNK_BITS", "CHUNK_VALUES", "MAX_VOWELLESS"),
+    matrix: ("STRIP_CHUNKS",),
+    score: ("SHARED_CELLS",),
+}
+
+OPTIONS = (
+    "--std=c++17",
+    *(
+        f"-D{name}={getattr(layout, name)}"
+        for layout, names in _CONSTANTS.items()
+        for name in names
+    ),
 )
-
-OPTIONS = ("--std=c++17", *(f"-D{name}={getattr(layouts, name)}" for name in _CONSTANTS))
 
 
 def kernel_source(family: str) -> str:

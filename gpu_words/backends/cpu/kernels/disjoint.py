@@ -7,8 +7,19 @@ missing words take, the next one included; a bucket that leaves fewer is not tri
 
 import numpy as np
 
-from gpu_words.backends.cpu.kernels import Bits, Pointer, Vector, inline, jit
-from gpu_words.backends.cpu.kernels.simd import (
+from gpu_words.backends.layouts.disjoint import (
+    BLOCK_LANES,
+    BLOCK_SLOTS,
+    CHUNK_BITS,
+    CHUNK_VALUES,
+    CLASSES,
+    MAX_VOWELLESS,
+    Frontier,
+    Hits,
+    MaskIndex,
+)
+from gpu_words.backends.native.jit import Bits, Pointer, Vector, inline, jit
+from gpu_words.backends.native.simd import (
     advance,
     drop_lowest,
     equal,
@@ -20,17 +31,6 @@ from gpu_words.backends.cpu.kernels.simd import (
     popcount,
     splat,
     store,
-)
-from gpu_words.backends.layouts import (
-    BLOCK_LANES,
-    BLOCK_SLOTS,
-    CHUNK_BITS,
-    CHUNK_VALUES,
-    CLASSES,
-    MAX_VOWELLESS,
-    Frontier,
-    Hits,
-    MaskIndex,
 )
 
 

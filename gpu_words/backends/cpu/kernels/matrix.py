@@ -5,9 +5,9 @@ the answer has it. A term is such a letter with its places in the guess, as lett
 Its row holds that letter's share of the code for each answer.
 """
 
-from gpu_words.backends.cpu.kernels import Pointer, inline, jit
-from gpu_words.backends.cpu.kernels.hashing import probe
-from gpu_words.backends.cpu.kernels.simd import (
+from gpu_words.backends.layouts.matrix import GAME_RULE, LATER_RULE, TERM_LANES, Terms
+from gpu_words.backends.native.jit import Pointer, inline, jit
+from gpu_words.backends.native.simd import (
     advance,
     convert,
     equal,
@@ -17,39 +17,10 @@ from gpu_words.backends.cpu.kernels.simd import (
     splat,
     store,
 )
-from gpu_words.backends.layouts import GAME_RULE, LATER_RULE, TERM_LANES, Terms
 
 _BUILD_LANES, _NARROW_LANES = 128, 16
 # Neighbours in a sorted list share terms, and a tile of this size finds those in L1.
 _TILE_GUESSES, _TILE_ANSWERS = 4, 1024
-
-
-@jit
-def split_terms(guesses: Pointer, count: int, terms: Terms, table: Pointer, table_bits: int) -> int:
-    """Give term ids to the first guesses, until `terms.keys` is full. Returns how many got them.
-
-    guesses  (count, length)  code points
-    """
-    length, known = terms.length, 1
-    terms.keys[0] = 0
-    for guess in range(count):
-        if known + length > terms.count:
-            return guess
-        first = guess * length
-        for place in range(length):
-            letter, places = guesses[first + place], 0
-            for other in range(length):
-                places |= (guesses[first + other] == letter) << other
-            if places & ((1 << place) - 1):
-                terms.ids[first + place] = 0
-                continue
-            cell = probe(table, table_bits, terms.keys, letter << 16 | places)
-            if table[cell] == 0:
-                terms.keys[known] = letter << 16 | places
-                known += 1
-                table[cell] = known
-            terms.ids[first + place] = table[cell] - 1
-    return count
 
 
 @jit

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from gpu_words.backends.cpu.kernels import Pointer, inline, jit, signed
-from gpu_words.backends.cpu.kernels.simd import (
+from gpu_words.backends.layouts.score import SMALL_SUBSET, TILE_GUESSES
+from gpu_words.backends.native.jit import Pointer, inline, jit, signed
+from gpu_words.backends.native.simd import (
     advance,
     equal_mask,
     keep_loops_rolled,
@@ -11,22 +12,9 @@ from gpu_words.backends.cpu.kernels.simd import (
     splat,
     store,
 )
-from gpu_words.backends.layouts import SMALL_SUBSET, TILE_GUESSES
 
 _WORST = 2  # The one metric that is not a sum.
 _WAYS = 4  # Interleaved histograms, so that a common pattern does not wait on its own counter.
-
-
-@inline
-def join_group(seen: Pointer, pattern: int, epoch: int) -> int:
-    """Count an answer into its pattern's group. Returns how many were there before it.
-
-    A cell holds epoch + its count, and one below the epoch is empty. So moving the epoch on by the
-    size of a subset clears the histogram, however many patterns there are.
-    """
-    earlier = max(seen[pattern] - epoch, 0)
-    seen[pattern] = epoch + earlier + 1
-    return int(earlier)
 
 
 @inline

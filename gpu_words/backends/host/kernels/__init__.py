@@ -1,0 +1,1 @@
+"""The numba kernels of host/. Only the compiler imports them."""

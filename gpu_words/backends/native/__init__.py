@@ -1,0 +1,1 @@
+"""Compiles numba kernels to machine code, and loads and calls that."""

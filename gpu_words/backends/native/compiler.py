@@ -1,0 +1,72 @@
+"""Compiles one numba kernel to an object file that needs nothing of numba to run."""
+
+import importlib
+import itertools
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from gpu_words.backends.native.jit import jit
+from gpu_words.backends.native.kernel import Kind
+from gpu_words.support.errors import BackendError
+
+_SLOTS = types.CPointer(types.int64)
+
+
+def compile_kernel(
+    module: str, name: str, kinds: tuple[Kind, ...], symbol: str, machine: Any
+) -> bytes:
+    """An object file whose function `symbol` calls the kernel with arguments read from slots."""
+    if numba.config.DISABLE_JIT:
+        raise BackendError("NUMBA_DISABLE_JIT stops the kernels from compiling. Unset it.")
+    source = importlib.import_module(f"gpu_words.backends.{module.replace('.', '.kernels.', 1)}")
+    kernel = getattr(source, name)
+    unpack = _unpacker(types.Tuple([_numba_type(kind) for kind in kinds]))
+
+    def call(slots: Any) -> Any:
+        return kernel(*unpack(slots))
+
+    entry: Any = jit(call)
+    entry.compile(types.int64(_SLOTS))
+    code = llvm.parse_assembly(entry.inspect_llvm((_SLOTS,)))
+    code.get_function(entry.overloads[_SLOTS,].fndesc.mangled_name).name = symbol
+    # LLVM would abort the process on a symbol that it cannot find when linking.
+    foreign = [f.name for f in code.functions if f.is_declaration and f.name[:5] != "llvm."]
+    if foreign:
+        raise TypeError(f"the kernel {name} needs numba's runtime for {', '.join(foreign)}")
+    return bytes(machine.emit_object(code))
+
+
+def _numba_type(kind: Kind) -> Any:
+    if isinstance(kind, np.dtype):
+        return types.CPointer(numba.from_dtype(kind))
+    if isinstance(kind, tuple):
+        return types.BaseTuple.from_types([_numba_type(field) for field in kind[1:]], kind[0])
+    return types.int64
+
+
+def _unpacker(arguments: Any) -> Any:
+    """A function from the slots that kernel.py packed to a tuple of the type `arguments`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        positions = itertools.count()
+
+        def read(kind: Any) -> Any:
+            if isinstance(kind, types.BaseTuple):
+                return context.make_tuple(builder, kind, [read(field) for field in kind])
+            position = context.get_constant(types.intp, next(positions))
+            slot = builder.load(builder.gep(values[0], [position]))
+            if isinstance(kind, types.CPointer):
+                return builder.inttoptr(slot, context.get_value_type(kind))
+            return slot
+
+        return read(arguments)
+
+    def unpack(context: Any, slots: Any) -> Any:
+        return arguments(slots), generate
+
+    return intrinsic(unpack)

@@ -1,0 +1,131 @@
+"""Runs every kernel of a backend against plain Python, on small made-up lists."""
+
+import itertools
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from string import ascii_lowercase
+
+import numpy as np
+
+from gpu_words.backends import choose_backend
+from gpu_words.backends.host.triples import Triples
+from gpu_words.backends.layouts.score import SHARED_CELLS, Subsets
+from gpu_words.disjoint.search import count_disjoint_sets, find_disjoint_sets
+from gpu_words.game.feedback import pattern
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import Metric, cost_tables
+from gpu_words.matrix.build import pattern_matrix
+from gpu_words.openers.rank import rank_openers
+from gpu_words.openers.sets import SetCosts
+from gpu_words.optimal.find import rank_optimal
+from gpu_words.words.letters import code_points
+from gpu_words.words.wordlist import WordList
+
+
+def check_backend(backend: str = "auto", threads: int | None = None) -> dict[str, bool]:
+    """Whether each family of kernels gives the right answers on this machine."""
+    name = choose_backend(backend, threads).name
+    checks: dict[str, Callable[[str, int | None], bool]] = {
+        **{f"matrix, {n} letters": partial(_check_matrix, n) for n in (5, 8, 12)},
+        "disjoint sets": _check_disjoint_sets,
+        # The long words are more than a GPU's shared memory holds.
+        "scores, 3 letters": partial(_check_scores, 3, 400),
+        "scores, 12 letters": partial(_check_scores, 12, SHARED_CELLS),
+        "pairs": partial(_check_sets, 2),
+        "triples": partial(_check_sets, 3),
+        "word-distances": _check_word_distances,
+        "optimal play": _check_optimal,
+    }
+    return {title: check(name, threads) for title, check in checks.items()}
+
+
+def _words(count: int, length: int, letters: int) -> list[str]:
+    choose = random.Random(count).choices
+    return sorted({"".join(choose(ascii_lowercase[:letters], k=length)) for _ in range(count)})
+
+
+def _check_matrix(length: int, backend: str, threads: int | None) -> bool:
+    guesses, answers = _words(19, length, 6), _words(531, length, 6)
+    expected = [[pattern(guess, answer) for answer in answers] for guess in guesses]
+    return bool(pattern_matrix(guesses, answers, backend, threads=threads).tolist() == expected)
+
+
+def _check_disjoint_sets(backend: str, threads: int | None) -> bool:
+    words = _words(70, 3, 11)
+    expected = [s for s in itertools.combinations(words, 3) if len(set("".join(s))) == 9]
+    found = find_disjoint_sets(words, 3, backend=backend, threads=threads)
+    count = count_disjoint_sets(words, 3, backend=backend, threads=threads)
+    spelled = [tuple(word for (word,) in combination) for combination in found.expand()]
+    return spelled == expected and (count.sets, count.combinations) == (len(found), len(expected))
+
+
+def _group_sizes(guesses: Sequence[str], answers: Sequence[str]) -> list[int]:
+    return list(Counter(tuple(pattern(g, answer) for g in guesses) for answer in answers).values())
+
+
+def _check_scores(length: int, count: int, backend: str, threads: int | None) -> bool:
+    guesses, answers = _words(4, length, 6), _words(count, length, 6)
+    starts, tables = [0, 1, 4, 20, len(answers)], cost_tables(len(answers))
+
+    def costs(sizes: list[int]) -> list[int]:
+        entropy = sum(tables.n_log_n[sizes].tolist())
+        return [sum(n * n - n for n in sizes), entropy, max(sizes) - 1, sum(sizes) - len(sizes)]
+
+    parts = [answers[start:stop] for start, stop in itertools.pairwise(starts)]
+    sizes = [[_group_sizes([guess], part) for part in parts] for guess in guesses]
+    together = [costs(list(itertools.chain(*row))) for row in sizes]
+    apart = [[[costs(part)[metric] for part in row] for row in sizes] for metric in Metric]
+    engine, letters = choose_backend(backend, threads), code_points(WordList(guesses))
+    subsets = Subsets(code_points(WordList(answers)), np.array(starts, np.int64))
+    found = [engine.subset_costs(letters, subsets, tables, metric).tolist() for metric in Metric]
+    return found == apart and engine.total_costs(letters, subsets, tables).tolist() == together
+
+
+def _check_sets(size: int, backend: str, threads: int | None) -> bool:
+    words = _words(30, 3, 16)
+    game, sets = Game(words, words), list(itertools.combinations(words, size))
+    if size == 3:
+        sets = [guesses for guesses in sets if len(set("".join(guesses))) == 9]
+        if Triples(game).count() != len(sets):
+            return False
+    exact = [sum(n * n - n for n in _group_sizes(guesses, words)) for guesses in sets]
+    limit = sorted(exact)[len(exact) // 2]
+    ids = np.array([list(map(words.index, guesses)) for guesses in sets], np.int32)
+    found = SetCosts(game, (), choose_backend(backend, threads)).of(ids, "expected", limit)
+    return bool(found.tolist() == [min(cost, limit + 1) for cost in exact])
+
+
+def _check_word_distances(backend: str, threads: int | None) -> bool:
+    words = _words(20, 3, 5)
+
+    def colours(guess: str, answer: str, is_later: bool) -> list[int]:
+        places = enumerate(guess)
+        return [2 if answer[i] == c else int(c in answer[i * is_later :]) for i, c in places]
+
+    def score(guess: str) -> int:
+        held = [colours(guess, word, is_later=False) for word in words]
+        return sum(held.count(colours(guess, answer, is_later=True)) for answer in words)
+
+    found = rank_openers(words, words, "word-distances", backend=backend, threads=threads)
+    return {row.word: row.score for row in found} == {word: score(word) for word in words}
+
+
+def _check_optimal(backend: str, threads: int | None) -> bool:
+    words = tuple(_words(16, 3, 7))
+
+    def total(guess: str, candidates: tuple[str, ...]) -> int:
+        groups: dict[int, tuple[str, ...]] = {}
+        for answer in set(candidates) - {guess}:
+            groups[pattern(guess, answer)] = (*groups.get(pattern(guess, answer), ()), answer)
+        return len(candidates) + sum(least(tuple(sorted(group))) for group in groups.values())
+
+    @cache
+    def least(candidates: tuple[str, ...]) -> int:
+        useful = [w for w in words if w in candidates or len(_group_sizes([w], candidates)) > 1]
+        return min(total(guess, candidates) for guess in useful)
+
+    count = len(words)
+    found = rank_optimal(words, words, count, max_guesses=count, backend=backend, threads=threads)
+    return {result.opener: result.total for result in found} == {w: total(w, words) for w in words}

@@ -1,0 +1,1 @@
+"""The game: its lists, colours, rules and metrics, and how a guess splits the candidates."""

@@ -1,0 +1,85 @@
+"""The colouring rule, and a pattern's code and text.
+
+A pattern's code is the sum of digit × 3^position, first letter lowest: grey 0, yellow 1, green 2.
+"""
+
+from collections import Counter
+
+from gpu_words.support.errors import InputError, check_integer
+from gpu_words.words.wordlist import MAX_LENGTH, MIN_LENGTH, check_word
+
+GREY, YELLOW, GREEN = range(3)
+COLOUR_LETTERS = "BYG"
+
+_DIGITS = {
+    **dict.fromkeys("BX.-_0⬛⬜", GREY),
+    **dict.fromkeys("Y1🟨🟦", YELLOW),
+    **dict.fromkeys("G2🟩🟧", GREEN),
+}
+# Phones paste a variation selector after the black and white squares.
+_IGNORED = str.maketrans("", "", " \t\r\n\ufe0e\ufe0f")
+
+
+def pattern(guess: str, answer: str) -> int:
+    """The code of the pattern that `guess` gets against `answer`."""
+    guess, answer = check_word(guess), check_word(answer)
+    if len(guess) != len(answer):
+        raise InputError(
+            f"'{guess}' has {len(guess)} letters and '{answer}' has {len(answer)}. "
+            "Give two words of one length."
+        )
+    unmatched = Counter(a for g, a in zip(guess, answer, strict=True) if g != a)
+    digits = []
+    for letter, wanted in zip(guess, answer, strict=True):
+        if letter == wanted:
+            digits.append(GREEN)
+        else:
+            digits.append(YELLOW if unmatched[letter] > 0 else GREY)
+            unmatched[letter] -= 1
+    return _code(digits)
+
+
+def format_pattern(code: int, length: int = 5) -> str:
+    """A pattern's code as text: B for grey, Y for yellow and G for green."""
+    length = check_integer("length", length, MIN_LENGTH, MAX_LENGTH)
+    code = check_integer(f"the code of a {length}-letter pattern", code, 0, 3**length - 1)
+    return "".join(COLOUR_LETTERS[code // 3**place % 3] for place in range(length))
+
+
+def parse_pattern(text: str, length: int | None = None) -> int:
+    """The code of typed feedback: letters, digits or the game's squares.
+
+    With `length`, the feedback must have that many colours.
+    """
+    if not isinstance(text, str):
+        raise InputError(f"feedback is text such as 'GYYBB', not {text!r}.")
+    digits = []
+    for mark in text.translate(_IGNORED):
+        if mark.upper() not in _DIGITS:
+            raise InputError(
+                f"{mark!r} in the feedback {text!r} is not a colour. "
+                "Use G for green, Y for yellow and B for grey."
+            )
+        digits.append(_DIGITS[mark.upper()])
+    if length is None:
+        fits, wanted = MIN_LENGTH <= len(digits) <= MAX_LENGTH, f"{MIN_LENGTH} to {MAX_LENGTH}"
+    else:
+        fits, wanted = len(digits) == length, str(length)
+    if not fits:
+        raise InputError(
+            f"the feedback {text!r} needs {wanted} colours and has {len(digits)}. "
+            "Give one for each letter."
+        )
+    return _code(digits)
+
+
+def pattern_dtype(length: int) -> str:
+    """The smallest numpy type that holds every code for words of this length."""
+    return "uint8" if 3**length <= 2**8 else "uint16" if 3**length <= 2**16 else "uint32"
+
+
+def _code(digits: list[int]) -> int:
+    code = 0
+    for digit in reversed(digits):
+        code = 3 * code + digit
+    return code

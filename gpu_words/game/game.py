@@ -1,0 +1,89 @@
+"""The two lists of a game, ready for ranking and playing."""
+
+import logging
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from gpu_words.game.feedback import pattern_dtype
+from gpu_words.game.metrics import cost_tables
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError
+from gpu_words.support.files import format_size
+from gpu_words.words.letters import code_points
+from gpu_words.words.pairing import paired_lists
+from gpu_words.words.wordlist import WordList, check_word
+
+
+class Game:
+    """Answers keep their order. Guesses are sorted, so that the lower id wins a tie.
+
+    Repeats are dropped, and every answer is a guess.
+    """
+
+    def __init__(self, guesses: Sequence[str], answers: Sequence[str]) -> None:
+        guesses, answers = (words._without_repeats() for words in paired_lists(guesses, answers))
+        missing = set(answers).difference(guesses)
+        if missing:
+            logging.getLogger("gpu_words").info(
+                "added %s answer%s to the guesses, such as '%s'",
+                f"{len(missing):,}",
+                "s" * (len(missing) > 1),
+                min(missing),
+            )
+        self.length = guesses.length
+        self.guesses = WordList._trusted(sorted([*guesses, *missing]), self.length, True)
+        self.answers = answers
+        self.guess_letters, self.answer_letters = code_points(self.guesses), code_points(answers)
+        self.all_green: int = 3**self.length - 1
+        self.tables = cost_tables(len(answers))
+
+    @cached_property
+    def guess_of_answer(self) -> Array:
+        """Each answer's id as a guess."""
+        text = f"<U{self.length}"
+        return np.searchsorted(
+            self.guess_letters.view(text)[:, 0], self.answer_letters.view(text)[:, 0]
+        )
+
+    def guess_id(self, word: str) -> int:
+        word = check_word(word, length=self.length)
+        if word not in self.guesses:
+            raise InputError(
+                f"'{word}' is not among the guesses. Check it, or give other --guesses."
+            )
+        return self.guesses.index(word)
+
+    def answer_id(self, word: str) -> int:
+        word = check_word(word, length=self.length)
+        if word not in self.answers:
+            raise InputError(
+                f"'{word}' is not among the answers. Check it, or give other --answers."
+            )
+        return self.answers.index(word)
+
+    def check_matrix_fits(self, copies: int = 1) -> None:
+        """For the jobs that keep the whole matrix."""
+        size = np.dtype(pattern_dtype(self.length)).itemsize
+        needed = copies * size * len(self.guesses) * len(self.answers)
+        if hasattr(os, "sysconf") and needed > os.sysconf("SC_PAGE_SIZE") * os.sysconf(
+            "SC_PHYS_PAGES"
+        ):
+            raise InputError(
+                f"this job keeps all patterns in memory, which for these lists takes "
+                f"{format_size(needed)}, more than this machine has. Use shorter lists."
+            )
+
+    def __reduce__(self) -> tuple[type["Game"], tuple[WordList, WordList]]:
+        return Game, (self.guesses, self.answers)
+
+
+def word_sequence(words: Iterable[str]) -> list[str]:
+    """Typed words, which may come in one string or several, or in tuples, as pairs do."""
+    if isinstance(words, str) or not isinstance(words, Iterable):
+        words = [words]
+    words = [part for w in words for part in (w if isinstance(w, tuple | list) else [w])]
+    split = [w.replace(",", " ").split() or [w] if isinstance(w, str) else [w] for w in words]
+    return [word for part in split for word in part]

@@ -1,0 +1,87 @@
+"""Which guesses are legal.
+
+In hard mode greens stay in place, and each revealed letter is used at least as often as it was
+revealed. In strict mode a guess must fit all feedback so far.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from gpu_words.game.game import Game
+from gpu_words.game.split import few_patterns
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import InputError
+
+
+def mode_of(hard: bool, strict: bool) -> str:
+    """Strict guesses are legal in hard mode too, so strict wins."""
+    return "strict" if strict else "hard" if hard else "normal"
+
+
+class Rules:
+    def __init__(self, game: Game, mode: str) -> None:
+        self._game, self.mode = game, mode
+
+    def _legal_after(self, guess: int, pattern: int) -> Array:
+        letters = self._game.guess_letters[guess]
+        if self.mode == "strict":
+            fits: Array = self._patterns(guess) == pattern
+            return fits
+        digits = [pattern // 3**place % 3 for place in range(len(letters))]
+        revealed = [letter for letter, digit in zip(letters.tolist(), digits, strict=True) if digit]
+        legal = np.ones(len(self._game.guesses), np.bool_)
+        for place, digit in enumerate(digits):
+            if digit == 2:
+                legal &= self._by_place[place] == letters[place]
+        for letter in set(revealed):
+            legal &= self._copies(letter) >= revealed.count(letter)
+        return legal
+
+    def legal_after(self, turns: Iterable[tuple[int, int]]) -> Array | None:
+        """Which guesses these (guess, pattern) turns leave legal; None for all."""
+        masks = [self._legal_after(*turn) for turn in turns if self.mode != "normal"]
+        return np.logical_and.reduce(masks) if masks else None
+
+    def check(self, guess: int, legal: Array | None, where: str = "") -> None:
+        if legal is not None and not legal[guess]:
+            fix = "use every revealed letter" if self.mode == "hard" else "fit all feedback so far"
+            raise InputError(
+                f"{where}'{self._game.guesses[guess]}' is not legal in {self.mode} mode, where a "
+                f"guess must {fix}. Choose another, or drop --{self.mode}."
+            )
+
+    def clues(self, pitch: int) -> tuple[Array, Array]:
+        """Hard mode as bitsets: (rows, pitch / 64) of guesses, and (answers, clues) of row numbers.
+
+        An answer has two clues for each place: that letter there, and that copy of that letter
+        anywhere. A guess reveals just the clues that it has too, and later guesses must have them.
+        Row 0 holds every guess. In normal mode there are no clues.
+        """
+        rows: dict[tuple[int, int, int], int] = {}
+        clue_rows = []
+        for letters in self._game.answer_letters.tolist() if self.mode == "hard" else []:
+            for place, letter in enumerate(letters):
+                for clue in ((letter, place, 0), (letter, -1, letters[: place + 1].count(letter))):
+                    clue_rows.append(rows.setdefault(clue, len(rows) + 1))
+        holders = np.zeros((len(rows) + 1, pitch), np.bool_)
+        holds = holders[:, : len(self._game.guesses)]
+        holds[0] = True
+        for (letter, place, copy), row in rows.items():
+            holds[row] = self._copies(letter) >= copy if copy else self._by_place[place] == letter
+        bitsets = np.packbits(holders, axis=1, bitorder="little").view(np.uint64)
+        return bitsets, np.array(clue_rows, np.int32).reshape(len(self._game.answers), -1)
+
+    @cached_property
+    def _by_place(self) -> Array:
+        return np.ascontiguousarray(self._game.guess_letters.T)
+
+    def _copies(self, letter: int) -> Array:
+        copies: Array = (self._by_place == letter).sum(axis=0, dtype=np.uint8)
+        return copies
+
+    def _patterns(self, guess: int) -> Array:
+        letters = self._game.guess_letters
+        row: Array = few_patterns(letters[guess : guess + 1], letters)[0]
+        return row

@@ -1,0 +1,87 @@
+"""How often letters occur in a list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gpu_words.support.errors import InputError
+from gpu_words.words.counts import LetterCounts
+from gpu_words.words.letters import code_points
+from gpu_words.words.wordlist import WordList
+
+
+@dataclass(frozen=True)
+class LetterFrequency:
+    letter: str
+    count: int
+    share: float  # Of all letters, from 0 to 1.
+
+
+@dataclass(frozen=True)
+class LetterPositions:
+    letter: str
+    counts: tuple[int, ...]  # One for each place in a word.
+
+
+@dataclass(frozen=True)
+class LetterPair:
+    pair: str
+    count: int  # Words that hold both letters.
+
+
+@dataclass(frozen=True)
+class AnagramGroup:
+    words: tuple[str, ...]
+    score: float  # The sum of the letters' shares.
+
+
+class LetterStats:
+    """Four views of a list's letters. Each is sorted commonest first, then by the alphabet."""
+
+    def __init__(self, words: WordList) -> None:
+        """Internal: use `letter_stats`."""
+        self._words, self._letters = words, code_points(words)
+        self._counts = LetterCounts(self._letters)
+        self._order = np.argsort(-self._counts.frequency[:-1], kind="stable").tolist()
+
+    @cached_property
+    def frequency(self) -> tuple[LetterFrequency, ...]:
+        counts, alphabet = self._counts.frequency.tolist(), self._counts.alphabet
+        total = self._counts.total
+        return tuple(
+            LetterFrequency(alphabet[i], counts[i], counts[i] / total) for i in self._order
+        )
+
+    @cached_property
+    def positions(self) -> tuple[LetterPositions, ...]:
+        counts, alphabet = self._counts.positions.tolist(), self._counts.alphabet
+        return tuple(LetterPositions(alphabet[i], tuple(counts[i])) for i in self._order)
+
+    @cached_property
+    def pairs(self) -> tuple[LetterPair, ...]:
+        """Pairs of different letters that some word holds."""
+        table, alphabet = np.triu(self._counts.pairs, 1), self._counts.alphabet
+        found = zip(*(axis.tolist() for axis in table.nonzero()), strict=True)
+        pairs = [LetterPair(alphabet[a] + alphabet[b], int(table[a, b])) for a, b in found]
+        return tuple(sorted(pairs, key=lambda pair: -pair.count))
+
+    @cached_property
+    def words(self) -> tuple[AnagramGroup, ...]:
+        """The words that repeat no letter, with their anagrams."""
+        groups: dict[tuple[int, frozenset[str]], list[str]] = {}
+        sums = self._counts.word_counts(self._letters).tolist()
+        for word, count in sorted(zip(self._words, sums, strict=True)):
+            if len(set(word)) == len(word):
+                groups.setdefault((count, frozenset(word)), []).append(word)
+        ranked = sorted(groups.items(), key=lambda item: -item[0][0])
+        return tuple(AnagramGroup(tuple(w), count / self._counts.total) for (count, _), w in ranked)
+
+
+def letter_stats(words: Sequence[str]) -> LetterStats:
+    """The `frequency`, `positions`, `pairs` and `words` of a list's letters."""
+    words = WordList(words)._without_repeats()
+    if not words:
+        raise InputError("there are no words. Give at least one.")
+    return LetterStats(words)

@@ -1,0 +1,33 @@
+"""Runs a job's parts on a Dask cluster."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from gpu_words.runner.cluster.client import connect
+from gpu_words.runner.cluster.dispatch import Dispatcher
+from gpu_words.runner.cluster.local import LocalCluster
+from gpu_words.runner.job import Job
+from gpu_words.runner.ledger import Ledger
+from gpu_words.support.errors import InputError
+from gpu_words.support.extras import import_extra
+
+
+def run_on_cluster(
+    cluster: Any, job: Job, backend: str, threads: int | None, ledger: Ledger
+) -> None:
+    with ExitStack() as stack:
+        # Started first, so that its processes import Dask while this one does.
+        local = LocalCluster(backend, threads, stack) if cluster == "local" else None
+        distributed = import_extra("distributed", "cluster", "--cluster")
+        if isinstance(cluster, str):
+            address = local.join() if local else cluster
+            client = stack.enter_context(connect(distributed, address))
+        elif not isinstance(cluster, distributed.Client):
+            raise InputError(
+                f"cluster must be an address, 'local' or a distributed.Client, not {cluster!r}."
+            )
+        elif cluster.status != "running" or cluster.asynchronous:
+            raise InputError("this Client is closed or asynchronous. Pass an open, blocking one.")
+        else:
+            client = cluster
+        Dispatcher(client, job, backend, ledger, local).run()

@@ -1,0 +1,69 @@
+"""What runs on a Dask worker."""
+
+import pickle
+import threading
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from typing import Any
+
+from gpu_words.backends import MAX_THREADS, choose_backend
+from gpu_words.runner.finished import run_part
+from gpu_words.runner.job import Entry, Worker
+from gpu_words.support import threads
+from gpu_words.support.errors import BackendError
+from gpu_words.support.extras import import_extra
+
+
+@dataclass(frozen=True)
+class _Opened:
+    worker: Worker
+    turns: threading.Semaphore  # A GPU takes one part at a time, however many threads Dask has.
+
+
+_newest: dict[str, _Opened] = {}  # One job at most, by its id.
+_opening = threading.Lock()
+
+
+def answer(
+    job_id: str, job: bytes | None, backend: str, part: int, bound: Entry | None
+) -> tuple[str, Any]:
+    """Run a part. The reply is a kind, which `Dispatcher` knows, and a plain value."""
+    dask_worker = import_extra("distributed", "cluster", "a worker").get_worker()
+    try:
+        with threads.cancelled_by(_Abandoned(dask_worker)):
+            opened = _open(job_id, job, backend, min(dask_worker.state.nthreads, MAX_THREADS))
+            if opened is None:
+                return "no job", None
+            with opened.turns:
+                threads.stop_if_cancelled()
+                return "finished", run_part(opened.worker, part, bound).pack()
+    except CancelledError:
+        return "stopped", None
+    except BackendError as error:
+        return "no backend", str(error)
+
+
+def _open(job_id: str, job: bytes | None, backend_name: str, cores: int) -> _Opened | None:
+    with _opening:
+        if job_id not in _newest and job is not None:
+            _newest.clear()  # First, so that two matrices need not fit at once.
+            backend = choose_backend(backend_name, cores)
+            loaded = pickle.loads(job)
+            turns = threading.Semaphore(loaded.parts_at_once(backend, True))
+            _newest[job_id] = _Opened(loaded.open(backend), turns)
+        return _newest.get(job_id)
+
+
+class _Abandoned:
+    """Like an event, set once no one waits for this thread's task. Dask only marks such a task."""
+
+    def __init__(self, dask_worker: Any) -> None:
+        self._worker = dask_worker
+        self._task = dask_worker.state.tasks.get(dask_worker.get_current_task())
+
+    def is_set(self) -> bool:
+        return (
+            self._task is None
+            or self._task.state == "cancelled"
+            or self._worker.status.name in ("closing", "closed", "failed")
+        )

@@ -1,0 +1,60 @@
+"""What tells one job from another, and words for the difference."""
+
+import hashlib
+import json
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gpu_words.runner.job import Job
+
+Fingerprint = dict[str, Any]
+
+_FLAGS = {"keep": "top or bottom", "worst_first": "bottom", "targets": "the WORDs' cost"}
+
+
+def fingerprint(job: Job, parts: Sequence[int]) -> Fingerprint:
+    """As JSON reads it back. The parts' order is left out, since the result does not rest on it."""
+    return {
+        "guesses": _digest(job.game.guesses),
+        "answers": _digest(job.game.answers),
+        "options": json.loads(json.dumps(job.options())),
+        "parts": _digest(sorted(parts)),
+    }
+
+
+def difference(stored: Fingerprint, ours: Fingerprint) -> str | None:
+    """How the stored job differs from ours. Causes come before what follows from them."""
+    there, here = stored["options"], ours["options"]
+    options = [
+        f"{_FLAGS.get(name, name)} is {_shown(there.get(name))} there "
+        f"and {_shown(here.get(name))} here"
+        for name in {**here, **there}
+        if there.get(name) != here.get(name)
+    ]
+    if there.get("job") != here.get("job"):
+        return f"another job ({_shown(there.get('job'))})"
+    lists = [_other(name, stored, ours) for name in ("guesses", "answers")]
+    if any(lists):
+        return " and ".join(filter(None, lists))
+    if options:
+        return f"other options ({'; '.join(options)})"
+    return _other("parts", stored, ours, "openers")  # Only they can differ while all else agrees.
+
+
+def _digest(items: Iterable[object]) -> dict[str, Any]:
+    lines = [f"{item}\n" for item in items]
+    return {"count": len(lines), "sha256": hashlib.sha256("".join(lines).encode()).hexdigest()}
+
+
+def _other(name: str, stored: Fingerprint, ours: Fingerprint, noun: str = "") -> str | None:
+    if stored[name] == ours[name]:
+        return None
+    there, here = stored[name]["count"], ours[name]["count"]
+    if there == here:
+        return f"other {noun or name} (as many, but not the same or not in the same order)"
+    return f"other {noun or name} ({there:,} there and {here:,} here)"
+
+
+def _shown(value: object) -> str:
+    return textwrap.shorten(json.dumps(value, ensure_ascii=False), 60, placeholder=" ...")

@@ -1,0 +1,108 @@
+"""Runs a job's parts."""
+
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import cached_property
+from typing import Any
+
+from gpu_words.backends import BACKEND_NAMES, MAX_THREADS, choose_backend
+from gpu_words.backends.protocol import Backend
+from gpu_words.runner.checkpoint import Checkpoint
+from gpu_words.runner.finished import Finished, run_part
+from gpu_words.runner.job import Entry, Job, Leaders, Outcome, Worker
+from gpu_words.runner.ledger import Ledger
+from gpu_words.support.errors import check_choice, check_integer
+from gpu_words.support.files import StrPath
+from gpu_words.support.progress import track
+from gpu_words.support.threads import map_parts, stop_if_cancelled
+
+_log = logging.getLogger("gpu_words")
+
+
+def own_backend(name: str, threads: int | None, cluster: Any) -> Backend:
+    """The backend for this process's share of a job. A client need not have its workers' GPUs."""
+    check_choice("backend", name, BACKEND_NAMES)
+    is_remote = cluster is not None and cluster != "local"
+    return choose_backend("cpu" if is_remote else name, threads)
+
+
+class Run:
+    """One run of a job. After Ctrl-C, `leaders` holds what the finished parts found.
+
+    `cluster` is a Dask scheduler's address, "local", or a `distributed.Client`.
+    """
+
+    def __init__(
+        self,
+        job: Job,
+        backend: str,
+        threads: int | None,
+        checkpoint: StrPath | None = None,
+        cluster: Any = None,
+    ) -> None:
+        check_choice("backend", backend, BACKEND_NAMES)
+        if threads is not None:
+            threads = check_integer("threads", threads, 1, MAX_THREADS)
+        self._job, self._backend_name, self._threads = job, backend, threads
+        self._path, self._cluster = checkpoint, cluster
+        self.leaders = Leaders(job.keep)
+
+    @cached_property
+    def _backend(self) -> Backend:
+        return own_backend(self._backend_name, self._threads, self._cluster)
+
+    @cached_property
+    def worker(self) -> Worker:
+        """This process's own worker."""
+        return self._job.open(self._backend)
+
+    def finish(self, label: str, describe_best: Callable[[Entry], str] | None = None) -> Outcome:
+        parts = [int(part) for part in self._job.parts()]
+
+        def show(finished: Finished) -> None:
+            task.advance(1 / len(parts))
+            if describe_best and self._job.keep and len(finished.outcome.entries):
+                cost, best = self.leaders.outcome().entries[0].tolist()
+                task.label = f"{label}, best so far {describe_best((cost, best))}"
+
+        with ExitStack() as stack:
+            checkpoint = None
+            if self._path is not None:
+                checkpoint = stack.enter_context(closing(Checkpoint(self._path, self._job, parts)))
+            task = stack.enter_context(track(label))
+            ledger = Ledger(parts, self.leaders, checkpoint, show)
+            if ledger.done:
+                _log.info("resuming from %s: %s already done", self._path, ledger.progress())
+            try:
+                if not ledger.is_complete:
+                    self._compute(ledger)
+            except BaseException:
+                stack.close()  # The progress bar goes first.
+                if checkpoint:
+                    _log.info(
+                        "%s holds %s; the same command resumes", self._path, ledger.progress()
+                    )
+                raise
+        return self.leaders.outcome()
+
+    def _compute(self, ledger: Ledger) -> None:
+        if self._cluster is not None:
+            from gpu_words.runner.cluster import run_on_cluster
+
+            run_on_cluster(self._cluster, self._job, self._backend_name, self._threads, ledger)
+            return
+        worker = self.worker
+
+        def at_once() -> int:
+            return self._job.parts_at_once(self._backend, self.leaders.bound is not None)
+
+        def work(threads: int) -> None:
+            while at_once() <= threads and (order := ledger.take()):
+                ledger.record(run_part(worker, *order))
+                stop_if_cancelled()
+
+        threads = 0
+        while threads < at_once():  # Once there is a bound, more may run at once.
+            threads = at_once()
+            map_parts(work, [threads] * threads, threads)

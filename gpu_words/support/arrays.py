@@ -1,0 +1,34 @@
+"""The array types, and small helpers for memory that kernels use."""
+
+import ctypes
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+DeviceArray: TypeAlias = Any  # An array where the backend computes: numpy's or CuPy's.
+
+
+def round_up(number: int, step: int) -> int:
+    """The least positive multiple of `step` that is at least `number`."""
+    return max(1, -(-number // step)) * step
+
+
+def address_of(array: Array) -> int:
+    """Where a C-contiguous array starts."""
+    try:
+        buffer: Any = array
+        return ctypes.addressof(ctypes.c_char.from_buffer(buffer))  # Far quicker than .ctypes.
+    except (TypeError, ValueError):  # Read-only, empty or not contiguous.
+        if not array.flags.c_contiguous:
+            raise TypeError("a kernel takes only C-contiguous arrays") from None
+        return int(array.ctypes.data)
+
+
+def aligned_empty(count: int, dtype: DTypeLike) -> Array:
+    """An array that starts on a cache line, so that no vector load straddles two."""
+    size = count * np.dtype(dtype).itemsize
+    raw = np.empty(size + 64, np.uint8)
+    start = -address_of(raw) % 64
+    return raw[start : start + size].view(dtype)

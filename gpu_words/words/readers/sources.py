@@ -1,0 +1,139 @@
+"""Gets the bytes of a file or of stdin, unpacked and within the size limit."""
+
+import io
+import os
+import sys
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from gpu_words.support.errors import InputError
+from gpu_words.words.builtin import DESCRIPTIONS
+
+MAX_BYTES = 256 << 20
+_GZIP = b"\x1f\x8b"
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_ZIP_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
+_OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document.iwa"}
+
+
+class Content(NamedTuple):
+    data: bytes
+    suffix: str  # Of the innermost file's name, in lower case: a hint at its form.
+
+
+def read_file(path: Path, label: str) -> Content:
+    try:
+        with path.open("rb") as file:
+            _check_size(os.fstat(file.fileno()).st_size, label)
+            data = _read_within_limit(file, label)
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"no file or built-in list named {label}. {_suggest(path)}") from None
+    except OSError as error:
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+            raise InputError(f"{label} is a directory. Name a file of words in it.") from None
+        fix = "its permissions" if isinstance(error, PermissionError) else "the path"
+        cause = (error.strerror or str(error)).lower()
+        raise InputError(f"cannot read {label}: {cause}. Check {fix}.") from None
+    return _unpack(data, path.name, label)
+
+
+def read_stdin(label: str) -> Content:
+    if sys.stdin is None or sys.stdin.closed:
+        raise InputError(f"{label} is closed. Pipe a list in, or name a file.")
+    try:
+        stream = getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())
+        return _unpack(_read_within_limit(stream, label), "", label)
+    except OSError as error:
+        raise InputError(f"cannot read {label}: {error}. Pipe a list in, or name a file.") from None
+
+
+def _suggest(path: Path) -> str:
+    import difflib
+
+    for name in difflib.get_close_matches(path.stem.lower(), DESCRIPTIONS, n=1, cutoff=0.7):
+        return f"Did you mean the built-in list {name}?"
+    return f"Check the path, or use one of: {', '.join(DESCRIPTIONS)}."
+
+
+def _check_size(size: int, label: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{label} is over the limit of {MAX_BYTES >> 20} MB unpacked. "
+            "Cut it down to the words you need."
+        )
+
+
+def _read_within_limit(stream: IO[bytes] | io.BufferedIOBase, label: str) -> bytes:
+    buffer = io.BytesIO()
+    # read1 returns at the first end of file, where a terminal's read would need a second.
+    read = getattr(stream, "read1", stream.read)
+    while block := read(1 << 20):
+        buffer.write(block)
+        _check_size(buffer.tell(), label)
+    return buffer.getvalue()
+
+
+def _unpack(data: bytes, name: str, label: str) -> Content:
+    """Archives are known by content, since stdin has no name and names can be wrong."""
+    for _ in range(2):  # A .gz in a .zip is common enough; deeper nests are refused as binary.
+        if data.startswith(_GZIP):
+            data, name = _gunzip(data, label), name.lower().removesuffix(".gz")
+        elif data.startswith(_ZIP):
+            data, name = _unzip(data, label)
+    return Content(data, PurePosixPath(name).suffix.lower())
+
+
+def _gunzip(data: bytes, label: str) -> bytes:
+    import gzip
+    import zlib
+
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            return _read_within_limit(file, label)
+    except (OSError, EOFError, zlib.error):
+        raise _damaged("gzip", label) from None
+
+
+def _unzip(data: bytes, label: str) -> tuple[bytes, str]:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            name = _only_file(archive.namelist(), label)
+            member = archive.getinfo(name)
+            if member.flag_bits & 1:
+                raise InputError(f"{label} is encrypted. Unpack it with its password first.")
+            _check_size(member.file_size, label)
+            # zipfile cannot bound how far one read of the other methods expands.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError(f"{label} is a zip that does not use deflate. Unpack it first.")
+            with archive.open(member) as file:
+                return _read_within_limit(file, label), name
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # zipfile raises a dozen unrelated types on damaged input.
+        raise _damaged("zip", label) from None
+
+
+def _only_file(names: list[str], label: str) -> str:
+    if _OFFICE_PARTS.intersection(names):
+        raise InputError(f"{label} is a spreadsheet or a document. Save it as CSV or plain text.")
+    files = [
+        name
+        for name in names
+        if not name.endswith("/")
+        and _ZIP_LITTER.isdisjoint(name.split("/"))
+        and not PurePosixPath(name).name.startswith("._")
+    ]
+    if not files:
+        raise InputError(f"{label} is a zip with no file in it. Name a file of words.")
+    if len(files) > 1:
+        shown = ", ".join(map(repr, files[:3])) + ", ..." * (len(files) > 3)
+        raise InputError(
+            f"{label} holds {len(files):,} files ({shown}). Unpack it, and name the one you want."
+        )
+    return files[0]
+
+
+def _damaged(kind: str, label: str) -> InputError:
+    return InputError(f"{label} is a damaged or truncated {kind} file. Fetch or pack it again.")

@@ -1,0 +1,195 @@
+import os
+import signal
+import socket
+import sys
+from dataclasses import replace
+
+import psutil
+import pytest
+
+import gpu_words as gw
+from gpu_words.runner.cluster import client, dispatch, local
+from tests.conftest import require
+from tests.runner.toy import PARTS, RIGHT, ended, until
+
+require("distributed")
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_local_workers_listen_on_loopback_alone_and_end_with_a_killed_parent(toy, start):
+    toy.hold(8)
+    toy.hold(9)
+    process = start(cluster="local", threads=2, checkpoint="run.db")
+    until(lambda: len({pid for _, pid in toy.events("open")}) == 2 and toy.runners(8))
+    parent = psutil.Process(process.pid)
+    children = parent.children(recursive=True)
+    sockets = [found for each in [parent, *children] for found in each.net_connections()]
+    assert {found.laddr.ip for found in sockets} == {"127.0.0.1"}
+    assert len(children) == sum(found.status == "LISTEN" for found in sockets) == 3
+    process.kill()
+    until(lambda: all(map(is_gone, children)))
+    toy.release(8)
+    toy.release(9)
+    assert toy.finish(checkpoint=toy.folder / "run.db") == RIGHT
+
+
+def test_a_dead_local_worker_is_replaced_and_ctrl_c_ends_them_all(toy, start):
+    toy.hold(0)
+    process = start(cluster="local", checkpoint="run.db")
+    os.kill(until(lambda: toy.runners(0))[0], signal.SIGKILL)
+    until(lambda: len(toy.runners(0)) == 2)
+    children = psutil.Process(process.pid).children()
+    os.killpg(process.pid, signal.SIGINT)
+    assert ended(process, 130)[-1].endswith("the same command resumes")
+    assert all(map(is_gone, children))
+
+
+def test_local_workers_that_keep_dying_are_an_error(toy, monkeypatch):
+    failing = "import sys; sys.argv[1] == 'worker' and sys.exit('no room');"
+    monkeypatch.setattr(local, "_PROGRAM", failing + local._PROGRAM)
+    with pytest.raises(OSError, match=r"local workers keep dying \(no room\)"):
+        toy.finish(cluster="local")
+
+
+def test_each_gpu_gets_a_local_worker(emulator, monkeypatch):
+    monkeypatch.setattr(sys.modules["cupy"].cuda.runtime, "getDeviceCount", lambda: 2)
+
+    def gpus(threads):
+        return [each["CUDA_VISIBLE_DEVICES"] for each in local.worker_environments("cuda", threads)]
+
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    assert gpus(None) == ["0", "1"]
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,2")
+    assert gpus(None) == ["5", "2"]
+    assert gpus(3) == ["5", "2", "5"]
+
+
+def test_the_command_gives_the_same_result_on_a_local_cluster(gpuwords):
+    command = "openers", "--size", 2, "--guesses", "wordle-answers", "--backend", "cpu"
+    alone, spread = gpuwords(*command), gpuwords(*command, "--cluster", "local", "--threads", 2)
+    assert spread.stdout == alone.stdout
+    assert set(spread.stderr.splitlines()) <= set(alone.stderr.splitlines())
+
+
+def test_a_run_waits_for_workers_and_a_killed_one_costs_only_its_part(toy, start, cluster):
+    toy.hold(10)
+    process = start(cluster=cluster.address)
+    assert process.stderr.readline().startswith("note: waiting for workers")
+    first = cluster.add_worker()
+    until(lambda: toy.runners(10))
+    assert len(toy.events("start")) <= 12
+    second = cluster.add_worker()
+    until(lambda: len(toy.events("start")) > 30)
+    first.kill()
+    until(lambda: toy.runners(10) == [first.pid, second.pid])
+    toy.release(10)
+    ended(process)
+    assert len(toy.events("start")) <= PARTS + 2  # And one whose outcome was on its way.
+    assert toy.events("open") == [("cpu", first.pid), ("cpu", second.pid)]
+
+
+def test_a_worker_of_another_version_is_refused_when_it_joins(toy, start, cluster):
+    toy.hold(10)
+    cluster.add_worker()
+    process = start(cluster=cluster.address, checkpoint="run.db")
+    until(lambda: toy.runners(10))
+    cluster.add_worker("import gpu_words; gpu_words.__version__ = '0.0.1'")
+    assert f"has gpuwords 0.0.1, and this is {gw.__version__}." in ended(process, 2)[-1]
+    toy.release(10)
+    assert toy.finish(checkpoint=toy.folder / "run.db") == RIGHT
+    assert len(toy.runners(0)) == 1
+
+
+def test_a_worker_without_the_package_is_refused(toy, cluster):
+    cluster.add_worker("sys.modules['gpu_words'] = None")
+    with pytest.raises(gw.InputError, match=r"worker tcp://127.0.0.1:\d+ does not have gpuwords"):
+        toy.finish(cluster=cluster.address)
+
+
+def test_a_scheduler_lost_in_mid_run_is_an_error_that_keeps_the_parts(toy, start, cluster):
+    toy.hold(10)
+    cluster.add_worker()
+    process = start(cluster=cluster.address, checkpoint="run.db")
+    until(lambda: toy.runners(10))
+    cluster.scheduler.kill()
+    assert ended(process, 1)[-1].startswith("error: lost the Dask scheduler at tcp://127.0.0.1:")
+    until(lambda: toy.events("stop"))
+    toy.release(10)
+    assert toy.finish(checkpoint=toy.folder / "run.db") == RIGHT
+    assert len(toy.runners(0)) == 1
+
+
+def test_a_scheduler_that_stops_answering_is_lost(start, cluster):
+    impatient = f"import {dispatch.__name__} as dispatch; dispatch.SILENT_SECONDS = 1"
+    process = start(impatient, cluster=cluster.address)
+    assert process.stderr.readline().startswith("note: waiting for workers")
+    cluster.scheduler.send_signal(signal.SIGSTOP)
+    assert ended(process, 1)[-1].startswith("error: lost the Dask scheduler")
+
+
+@pytest.mark.parametrize("accepts", [False, True])
+def test_a_port_with_no_scheduler_is_an_error(start, accepts):
+    impatient = f"import {client.__name__} as client; client.CONNECT_SECONDS = 0.3"
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if accepts:
+            port.listen()
+        address = f"127.0.0.1:{port.getsockname()[1]}"
+        (error,) = ended(start(impatient, cluster=address), 1)
+    assert error.startswith(f"error: cannot reach a Dask scheduler at {address}: no answer")
+
+
+@pytest.mark.parametrize("bad", ["", "127.0.0.1", "tcp://127.0.0.1:99999", 8786])
+def test_what_is_no_cluster_is_refused(toy, bad):
+    with pytest.raises(gw.InputError, match="address"):
+        toy.finish(cluster=bad)
+
+
+def test_a_missing_dask_names_the_extra(toy, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(gw.InputError, match=r"pip install '.\[cluster\]'"):
+        toy.finish(cluster="local")
+
+
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_part_stops_on_its_worker_when_the_run_ends(toy, start, shared_cluster, sent, status):
+    toy.hold(4)
+    process = start(cluster=shared_cluster.address)
+    until(lambda: toy.runners(4))
+    process.send_signal(sent)
+    ended(process, status)
+    until(lambda: toy.events("stop"))
+
+
+def test_a_client_is_left_open_and_clean_and_a_worker_keeps_the_newest_job(
+    toy, shared_cluster, capfd
+):
+    from distributed import Client
+
+    with Client(shared_cluster.address, set_as_default=False) as ours:
+        assert toy.finish(cluster=ours) == toy.finish(cluster=ours) == RIGHT
+        assert len(toy.events("open")) == 1
+        assert sum(bound == "none" for bound, _ in toy.events("bound")) <= 4
+        assert replace(toy, order=toy.order[::-1]).finish(cluster=ours) == RIGHT
+        toy.hold(0)
+        (toy.folder / "fail-1").touch()
+        with pytest.raises(MemoryError):
+            toy.finish(cluster=ours)
+        assert len(toy.events("open")) == 3
+        until(lambda: not ours.futures and not any(ours.processing().values()))
+        assert ours.submit(abs, -1).result(timeout=120) == 1
+    assert capfd.readouterr() == ("", "")
+    with pytest.raises(gw.InputError, match="closed"):
+        toy.finish(cluster=ours)
+
+
+def test_it_is_the_worker_that_must_have_the_backend(toy, cluster):
+    cluster.add_worker("sys.modules['cupy'] = None")
+    with pytest.raises(gw.BackendError, match=r"on worker tcp://127.0.0.1:\d+, CUDA cannot run"):
+        toy.finish(cluster=cluster.address, backend="cuda")
