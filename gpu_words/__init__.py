@@ -32,13 +32,13 @@ if TYPE_CHECKING:
     from gpu_words.optimal.find import rank_optimal as rank_optimal
     from gpu_words.play.assist import Advice as Advice
     from gpu_words.play.assist import assist as assist
+    from gpu_words.play.position import Position as Position
     from gpu_words.play.review import Review as Review
     from gpu_words.play.review import review as review
     from gpu_words.play.simulate import Simulation as Simulation
     from gpu_words.play.simulate import simulate as simulate
     from gpu_words.play.solve import Solution as Solution
     from gpu_words.play.solve import solve as solve
-    from gpu_words.play.state import Position as Position
     from gpu_words.support.errors import BackendError as BackendError
     from gpu_words.support.errors import InputError as InputError
     from gpu_words.trees.tree import Tree as Tree
@@ -66,7 +66,7 @@ _EXPORTS = {
     "play.review": ("Review", "review"),
     "play.simulate": ("Simulation", "simulate"),
     "play.solve": ("Solution", "solve"),
-    "play.state": ("Position",),
+    "play.position": ("Position",),
     "diagnostics.selfcheck": ("check_backend",),
     "trees.tree": ("Tree",),
     "trees.verify": ("load_tree", "verify_tree"),

@@ -9,7 +9,7 @@ from gpu_words.support.errors import BackendError, check_choice, check_integer
 from gpu_words.support.threads import available_threads
 
 if TYPE_CHECKING:
-    from gpu_words.backends.protocol import Backend
+    from gpu_words.backends.protocol import Backend, HostBackend
 
 BACKEND_NAMES = ("auto", "cuda", "cpu")
 MAX_THREADS = 1024
@@ -38,6 +38,10 @@ def choose_backend(name: str = "auto", threads: int | None = None) -> Backend:
             from gpu_words.backends.cuda.backend import CudaBackend
 
             return CudaBackend(gpu, threads)
+    return host_backend(threads)
+
+
+def host_backend(threads: int | None) -> HostBackend:
     from gpu_words.backends.cpu import CpuBackend
 
-    return CpuBackend(threads)
+    return CpuBackend(threads or available_threads())

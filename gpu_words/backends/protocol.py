@@ -68,3 +68,13 @@ class Backend(Protocol):
 
     def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
         """For sets of guesses that split all the subsets at once."""
+
+
+class HostBackend(Backend, Protocol):
+    def word_distances(self, guesses: Array, answers: Array) -> Array:
+        """The word-distances score of each guess."""
+
+
+class DeviceBackend(Backend, Protocol):
+    def device_patterns(self, guesses: Array, answers: Array) -> DeviceArray:
+        """The pattern matrix, left on the device."""

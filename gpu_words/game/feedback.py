@@ -3,7 +3,8 @@
 A pattern's code is the sum of digit × 3^position, first letter lowest: grey 0, yellow 1, green 2.
 """
 
-from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
 from gpu_words.support.errors import InputError, check_integer
 from gpu_words.words.wordlist import MAX_LENGTH, MIN_LENGTH, check_word
@@ -28,15 +29,20 @@ def pattern(guess: str, answer: str) -> int:
             f"'{guess}' has {len(guess)} letters and '{answer}' has {len(answer)}. "
             "Give two words of one length."
         )
-    unmatched = Counter(a for g, a in zip(guess, answer, strict=True) if g != a)
-    digits = []
-    for letter, wanted in zip(guess, answer, strict=True):
-        if letter == wanted:
-            digits.append(GREEN)
-        else:
-            digits.append(YELLOW if unmatched[letter] > 0 else GREY)
-            unmatched[letter] -= 1
-    return _code(digits)
+    return int(colour(guess, answer))
+
+
+def colour(guess: Sequence[Any], answer: Sequence[Any]) -> Any:
+    """The colouring rule. Each place holds a letter, or an array of them for many words at once."""
+    is_open = [mine != theirs for mine, theirs in zip(guess, answer, strict=True)]
+    is_spare, code = is_open.copy(), 0
+    for place, letter in enumerate(guess):
+        is_grey = is_open[place]
+        for other, wanted in enumerate(answer):
+            is_match = is_grey & is_spare[other] & (letter == wanted)
+            is_grey, is_spare[other] = is_grey ^ is_match, is_spare[other] ^ is_match
+        code += (GREEN - is_open[place] - is_grey) * 3**place
+    return code
 
 
 def format_pattern(code: int, length: int = 5) -> str:

@@ -5,12 +5,12 @@ revealed. In strict mode a guess must fit all feedback so far.
 """
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
+from gpu_words.game.feedback import colour
 from gpu_words.game.game import Game
-from gpu_words.game.split import few_patterns
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError
 
@@ -23,11 +23,12 @@ def mode_of(hard: bool, strict: bool) -> str:
 class Rules:
     def __init__(self, game: Game, mode: str) -> None:
         self._game, self.mode = game, mode
+        self._patterns_of = lru_cache(maxsize=256)(self._patterns)  # Siblings share their guesses.
 
     def _legal_after(self, guess: int, pattern: int) -> Array:
         letters = self._game.guess_letters[guess]
         if self.mode == "strict":
-            fits: Array = self._patterns(guess) == pattern
+            fits: Array = self._patterns_of(guess) == pattern
             return fits
         digits = [pattern // 3**place % 3 for place in range(len(letters))]
         revealed = [letter for letter, digit in zip(letters.tolist(), digits, strict=True) if digit]
@@ -82,6 +83,5 @@ class Rules:
         return copies
 
     def _patterns(self, guess: int) -> Array:
-        letters = self._game.guess_letters
-        row: Array = few_patterns(letters[guess : guess + 1], letters)[0]
-        return row
+        row: Array = colour(self._game.guess_letters[guess].tolist(), list(self._by_place))
+        return row.astype(np.uint32)

@@ -1,38 +1,53 @@
 """Splits answers into groups by the patterns that guesses give them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from gpu_words.backends.cpu.matrix import fill_patterns
-from gpu_words.backends.layouts.score import Subsets
-from gpu_words.game.feedback import pattern_dtype
+from gpu_words.game.feedback import colour
+from gpu_words.game.game import Game
 from gpu_words.support.arrays import Array
 
 
-def few_patterns(guesses: Array, answers: Array) -> Array:
-    """A matrix too small to be worth a backend or a thread."""
-    out = np.empty((len(guesses), len(answers)), pattern_dtype(answers.shape[1]))
-    if out.size:
-        fill_patterns(guesses, answers, out, threads=1)
-    return out
+class Groups(NamedTuple):
+    """Groups of answers, laid end to end. None is empty."""
+
+    members: Array
+    starts: Array  # (groups + 1,) where each group starts, then the end.
+
+    @classmethod
+    def of(cls, groups: Sequence[Array]) -> "Groups":
+        return cls(np.concatenate(groups), np.cumsum([0, *map(len, groups)]))
+
+    @property
+    def sizes(self) -> Array:
+        return np.diff(self.starts)
 
 
-def subsets_of(answers: Array, members: Sequence[Array]) -> Subsets:
-    """A subset for each array of answer ids."""
-    return Subsets(answers[np.concatenate(members)], np.cumsum([0, *map(len, members)]))
+class Split(NamedTuple):
+    """New groups, by parent and then by pattern. Members keep their order."""
+
+    groups: Groups
+    parents: Array
+    patterns: Array
 
 
-def whole(answers: Array) -> Subsets:
-    """All the answers, as one subset."""
-    return Subsets(answers, np.array([0, len(answers)], np.int64))
+def split(game: Game, groups: Groups, guesses: Sequence[int] | Array) -> Split:
+    """Split each group by its own guess."""
+    parents = np.repeat(np.arange(len(guesses)), groups.sizes)
+    played = game.guess_letters[guesses].T.take(parents, axis=1)
+    patterns = colour(list(played), list(game.answer_letters.T.take(groups.members, axis=1)))
+    keys = parents * (game.all_green + 1) + patterns
+    order = np.argsort(keys, kind="stable")
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
+    firsts = order[starts[:-1]]
+    return Split(Groups(groups.members[order], starts), parents[firsts], patterns[firsts])
 
 
-def split_by(guesses: Array, answers: Array) -> Subsets:
-    """The groups that the guesses leave when all are played, whatever the feedback."""
-    if not len(guesses):
-        return whole(answers)
-    patterns = few_patterns(guesses, answers)
-    order = np.lexsort(patterns)
-    changes = np.flatnonzero(np.diff(patterns[:, order]).any(axis=0)) + 1
-    return Subsets(answers[order], np.concatenate([[0], changes, [len(answers)]]))
+def split_blind(game: Game, guesses: Iterable[int] = ()) -> Groups:
+    """The groups of all answers once these guesses are played, whatever the feedback."""
+    groups = Groups.of([np.arange(len(game.answers))])
+    for guess in guesses:
+        groups = split(game, groups, np.full(len(groups.sizes), guess)).groups
+    return groups

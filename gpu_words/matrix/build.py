@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 
 from gpu_words.backends import choose_backend
+from gpu_words.backends.protocol import DeviceBackend
 from gpu_words.game.feedback import pattern_dtype
 from gpu_words.matrix.save import is_csv, save_matrix
 from gpu_words.support.arrays import Array
@@ -14,9 +15,6 @@ from gpu_words.support.errors import InputError
 from gpu_words.support.files import StrPath
 from gpu_words.words.letters import code_points
 from gpu_words.words.pairing import paired_lists
-
-if TYPE_CHECKING:
-    from gpu_words.backends.cuda.backend import CudaBackend
 
 
 def pattern_matrix(
@@ -38,7 +36,7 @@ def pattern_matrix(
     if on_device:
         if out is not None or backend not in ("auto", "cuda"):
             raise InputError("on_device=True needs the cuda backend and no `out`. Drop one.")
-        cuda = cast("CudaBackend", choose_backend("cuda", threads))
+        cuda = cast(DeviceBackend, choose_backend("cuda", threads))
         return cuda.device_patterns(code_points(guesses), code_points(answers))
     if isinstance(out, str | os.PathLike):
         if is_csv(out):

@@ -5,19 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from gpu_words.backends import choose_backend
-from gpu_words.backends.cpu.score import word_distances
+from gpu_words.backends import choose_backend, host_backend
+from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game, word_sequence
 from gpu_words.game.metrics import Metric
-from gpu_words.game.split import split_by
+from gpu_words.game.split import split_blind
 from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.rows import OpenerRanking, Selection
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError, check_choice, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.support.progress import track
-from gpu_words.support.threads import available_threads
 
 SORTS = (*Metric.__members__, "letters", "word-distances")
 STEP_CELLS = 1 << 29  # Scored between two reports of progress.
@@ -77,7 +76,7 @@ def rank_openers(
 def _rank_singles(
     game: Game, sort: str, after: Array, selection: Selection, backend: Backend, threads: int | None
 ) -> OpenerRanking:
-    subsets = split_by(game.guess_letters[after], game.answer_letters)
+    subsets = Subsets.of(game.answer_letters, *split_blind(game, after))
     step = max(1, STEP_CELLS // len(game.answers))
     blocks, distances = [], []
     with track("ranking") as task:
@@ -85,8 +84,7 @@ def _rank_singles(
             letters = game.guess_letters[start : start + step]
             blocks.append(backend.total_costs(letters, subsets, game.tables))
             if sort == "word-distances":
-                cores = threads or available_threads()
-                distances.append(word_distances(letters, game.answer_letters, cores))
+                distances.append(host_backend(threads).word_distances(letters, game.answer_letters))
             task.advance(len(letters) / len(game.guesses))
     costs, scores = np.concatenate(blocks), None
     if sort == "word-distances":

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric
-from gpu_words.game.split import split_by
+from gpu_words.game.split import split_blind
 from gpu_words.support.arrays import Array
 
 _BATCH = 1 << 12
@@ -55,8 +55,7 @@ class OpenerRanking(Sequence[OpenerRow]):
     def group_sizes(self, row: OpenerRow) -> list[int]:
         """The sizes of the groups that this row's opening leaves, largest first."""
         ids = [*self._after, *map(self._game.guess_id, row.word.split())]
-        groups = split_by(self._game.guess_letters[ids], self._game.answer_letters)
-        return sorted(np.diff(groups.starts).tolist(), reverse=True)
+        return sorted(split_blind(self._game, ids).sizes.tolist(), reverse=True)
 
     def __len__(self) -> int:
         return len(self._ranks)

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from gpu_words.backends.host.triples import Triples
+from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import NO_LIMIT, Metric
-from gpu_words.game.split import split_by
+from gpu_words.game.split import split_blind
 from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.pairs import Pairs
 from gpu_words.runner.job import Entry, Leaders, Outcome
@@ -73,7 +74,7 @@ class SetCosts:
         """With `only`, it holds just those guesses, and a set is made of places in that array."""
         self.game, self._after, self._backend = game, np.array(after, np.int64), backend
         self._ids = np.arange(len(game.guesses)) if only is None else only
-        self.subsets = split_by(game.guess_letters[self._after], game.answer_letters)
+        self.subsets = Subsets.of(game.answer_letters, *split_blind(game, after))
         self._scorer = backend.set_scorer(game.guess_letters[self._ids], self.subsets, game.tables)
 
     @cached_property

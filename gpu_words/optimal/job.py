@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.layouts.search import IMPOSSIBLE
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric
-from gpu_words.game.split import whole
+from gpu_words.game.split import split_blind
 from gpu_words.optimal.prover import Prover, Settings
 from gpu_words.runner.job import Entry, Outcome
 
@@ -56,7 +57,8 @@ class OpenerWorker:
 
 def promising_first(game: Game, backend: Backend) -> list[int]:
     """Every guess, by the number of groups that it leaves, and then by how even they are."""
-    costs = backend.total_costs(game.guess_letters, whole(game.answer_letters), game.tables)
+    everything = Subsets.of(game.answer_letters, *split_blind(game))
+    costs = backend.total_costs(game.guess_letters, everything, game.tables)
     merged = costs[:, Metric.groups].copy()
     merged[game.guess_of_answer] -= 1
     return list(np.lexsort((costs[:, Metric.expected], merged)).tolist())

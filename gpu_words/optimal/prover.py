@@ -11,13 +11,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from gpu_words.backends.host.searcher import Searcher, build_board
-from gpu_words.backends.layouts.search import IMPOSSIBLE, Node
-from gpu_words.backends.native.kernel import Kernel
+from gpu_words.backends.host.searcher import Searcher, build_tables, shown_by
+from gpu_words.backends.layouts.score import Subsets
+from gpu_words.backends.layouts.search import IMPOSSIBLE, Record
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric
-from gpu_words.game.split import subsets_of, whole
+from gpu_words.game.split import Groups, split, split_blind
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import check_integer
 from gpu_words.support.threads import POLL_SECONDS, cancelled_by, stop_if_cancelled
@@ -27,8 +27,6 @@ Item = TypeVar("Item")
 LARGE_NODE = 128  # From this size on, the backend's histograms beat the search's own comparisons.
 DEFAULT_CACHE_MB = 512
 _CACHE_BYTES_A_CELL = 64  # Small lists cannot fill more.
-
-_shown_by = Kernel("host.search.legality", "shown_by")
 
 
 @dataclass(frozen=True)
@@ -55,45 +53,44 @@ class Prover:
 
     def __init__(self, game: Game, settings: Settings, backend: Backend) -> None:
         self.game, self._backend, self._threads = game, backend, backend.cores
-        self._board = build_board(game, settings.hard, settings.breadth, backend)
+        self._tables = build_tables(game, settings.hard, settings.breadth, backend)
         answers = len(game.answers)
         self._max_guesses = settings.max_guesses
         self.root = self.node(np.arange(answers), ())
         share = settings.cache_bytes // self._threads
-        share = min(share, _CACHE_BYTES_A_CELL * self._board.by_answer.size)
+        share = min(share, _CACHE_BYTES_A_CELL * self._tables.by_answer.size)
         self._idle: queue.LifoQueue[Searcher] = queue.LifoQueue()
         for _ in range(self._threads):
-            self._idle.put(Searcher(self._board, self._max_guesses, share))
+            self._idle.put(Searcher(self._tables, self._max_guesses, share))
 
-    def node(self, members: Array, played: Sequence[int]) -> Node:
+    def node(self, members: Array, played: Sequence[int]) -> Record:
         """The position in which these answers, in ascending order, are left by these guesses."""
         shown = 0
-        for guess in played if self._board.clues else ():
-            shown |= _shown_by(self._board, guess, int(members[0]))
+        for guess in played if self._tables.clues else ():
+            shown |= shown_by(self._tables, guess, int(members[0]))
         # No candidates need more guesses than their number, unless a first guess is forced.
         left = min(self._max_guesses - len(played), len(members) + (not played))
-        return Node(
+        return Record(
             members.astype(np.int32), len(members), left, shown, played[-1] if played else -1
         )
 
-    def _children(self, node: Node, guess: int) -> list[Node]:
+    def _children(self, node: Record, guess: int) -> list[Record]:
         """The position after each pattern, the all-green one aside."""
-        patterns = self._board.by_answer[node.members, guess]
-        order = np.argsort(patterns, kind="stable")
-        members, patterns = node.members[order], patterns[order]
-        starts = [0, *(np.flatnonzero(np.diff(patterns)) + 1).tolist(), node.size]
+        (members, starts), _, patterns = split(self.game, Groups.of([node.members]), [guess])
         children = []
-        for start, stop in itertools.pairwise(starts):
-            if patterns[start] != self.game.all_green:
+        for pattern, (start, stop) in zip(
+            patterns, itertools.pairwise(starts.tolist()), strict=True
+        ):
+            if pattern != self.game.all_green:
                 size, first = stop - start, int(members[start])
                 shown = (
-                    _shown_by(self._board, guess, first) if self._board.clues and size > 2 else 0
+                    shown_by(self._tables, guess, first) if self._tables.clues and size > 2 else 0
                 )
-                child = Node(members[start:stop], size, min(node.left - 1, size), shown, guess)
+                child = Record(members[start:stop], size, min(node.left - 1, size), shown, guess)
                 children.append(child)
         return children
 
-    def total(self, node: Node, guess: int, bound: int, threads: int) -> int:
+    def total(self, node: Record, guess: int, bound: int, threads: int) -> int:
         """The node's cost with this guess if that is under `bound`, else a bound that is not."""
         children = sorted(self._children(node, guess), key=lambda child: child.size)
         if any(child.left < min(child.size, 2) for child in children):
@@ -124,7 +121,7 @@ class Prover:
         self._share(lambda s, n: raise_bound(s, n, False), order, threads)
         return min(node.size + sum(least), IMPOSSIBLE)
 
-    def best_guesses(self, nodes: Sequence[Node]) -> list[int | None]:
+    def best_guesses(self, nodes: Sequence[Record]) -> list[int | None]:
         """An optimal guess for each position, the same in every run. None where nothing fits."""
         guesses: list[int | None] = [int(self.game.guess_of_answer[n.members].min()) for n in nodes]
 
@@ -143,10 +140,10 @@ class Prover:
     def games(self, opener: int) -> list[list[int]]:
         """The guesses of each answer's optimal game. Some strategy with this opener must fit."""
         games: list[list[int]] = [[] for _ in range(self.root.size)]
-        nodes: list[Node] = [self.root]
+        nodes: list[Record] = [self.root]
         guesses: Sequence[int | None] = [opener]
         while nodes:
-            children: list[Node] = []
+            children: list[Record] = []
             for node, guess in zip(nodes, guesses, strict=True):
                 assert guess is not None
                 for answer in node.members.tolist():
@@ -159,16 +156,18 @@ class Prover:
     @cached_property
     def _best_score(self) -> int:
         """No guess leaves more groups of some answers than it does of all."""
-        everything = whole(self.game.answer_letters)
+        everything = Subsets.of(self.game.answer_letters, *split_blind(self.game))
         costs = self._backend.total_costs(self.game.guess_letters, everything, self.game.tables)
         return self.root.size - int(costs[:, Metric.groups].min()) + 1
 
-    def _count_large(self, nodes: Sequence[Node]) -> dict[int, Array]:
+    def _count_large(self, nodes: Sequence[Record]) -> dict[int, Array]:
         """For each large node, the groups that each guess leaves, from the backend's kernel."""
         large = {n: node for n, node in enumerate(nodes) if node.size >= LARGE_NODE}
         if not large:
             return {}
-        subsets = subsets_of(self.game.answer_letters, [node.members for node in large.values()])
+        subsets = Subsets.of(
+            self.game.answer_letters, *Groups.of([n.members for n in large.values()])
+        )
         letters, tables = self.game.guess_letters, self.game.tables
         merged = self._backend.subset_costs(letters, subsets, tables, Metric.groups)
         return dict(zip(large, (np.diff(subsets.starts) - merged).T, strict=True))

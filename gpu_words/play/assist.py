@@ -10,10 +10,10 @@ import numpy as np
 from gpu_words.game.feedback import format_pattern, parse_pattern
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import NO_LIMIT, Metric
+from gpu_words.game.node import Node, Turn
 from gpu_words.play.fixed import Fixed
 from gpu_words.play.scored import Scored, all_costs, tie_keys
 from gpu_words.play.solve import PlayedTurn
-from gpu_words.play.state import State, Turn
 from gpu_words.play.strategies import Player, Strategy
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError, check_integer
@@ -83,33 +83,33 @@ class Assistant:
         self._player, self._game, self._top = player, player.game, check_integer("top", top, 1)
 
     def advise(self, typed: Iterable[TypedTurn]) -> Advice:
-        state, turns = self._replay(typed)
-        is_widened = state.game is not self._game
-        candidates = np.sort(state.candidates())
+        node, turns = self._replay(typed)
+        is_widened = node.game is not self._game
+        candidates = np.sort(node.candidates())
         if is_widened:
             logging.getLogger("gpu_words").info(
                 "no listed answer fits, so the candidates are the guesses that do, common first"
             )
             candidates = candidates[np.argsort(~self._is_common[candidates], kind="stable")]
         words = tuple(self._game.guesses[guess] for guess in candidates.tolist())
-        is_solved = bool(state.turns) and state.turns[-1][1] == self._game.all_green
-        suggestions = () if is_solved else self._suggest(state, is_widened)
+        is_solved = bool(node.turns) and node.turns[-1][1] == self._game.all_green
+        suggestions = () if is_solved else self._suggest(node, is_widened)
         return Advice(len(words), words, is_widened, is_solved, suggestions, turns)
 
-    def _replay(self, typed: Iterable[TypedTurn]) -> tuple[State, tuple[PlayedTurn, ...]]:
+    def _replay(self, typed: Iterable[TypedTurn]) -> tuple[Node, tuple[PlayedTurn, ...]]:
         if isinstance(typed, str) or not isinstance(typed, Iterable):
             typed = str(typed).split()
-        state, turns = self._player.start, []
+        node, turns = self._player.start, []
         for number, item in enumerate(typed.items() if isinstance(typed, Mapping) else typed, 1):
             try:
-                state = self._play(state, self._parse(item))
+                node = self._play(node, self._parse(item))
             except InputError as error:
                 shown = "=".join(map(str, item)) if isinstance(item, tuple | list) else item
                 raise InputError(f"turn {number} ({shown}): {error}") from None
-            guess, code = state.turns[-1]
+            guess, code = node.turns[-1]
             feedback = format_pattern(code, self._game.length)
-            turns.append(PlayedTurn(self._game.guesses[guess], feedback, len(state.members)))
-        return state, tuple(turns)
+            turns.append(PlayedTurn(self._game.guesses[guess], feedback, len(node.members)))
+        return node, tuple(turns)
 
     def _parse(self, item: TypedTurn) -> Turn:
         parts = item.split("=") if isinstance(item, str) else item
@@ -121,57 +121,57 @@ class Assistant:
         )
         return self._game.guess_id(word), parse_pattern(text, self._game.length)
 
-    def _play(self, state: State, turn: Turn) -> State:
-        if state.turns and state.turns[-1][1] == self._game.all_green:
+    def _play(self, node: Node, turn: Turn) -> Node:
+        if node.turns and node.turns[-1][1] == self._game.all_green:
             raise InputError("the game was already won. Drop this turn.")
-        state.rules.check(turn[0], state.legal())
-        after = state.after(*turn)
+        node.rules.check(turn[0], node.legal())
+        after = node.after(*turn)
         if not len(after.members):
             after = self._wide_start.after_all(after.turns)
         if len(after.members):
             return after
-        for number, earlier in enumerate([None, *state.turns]):
+        for number, earlier in enumerate([None, *node.turns]):
             if not len(self._wide_start.after_all([turn, earlier] if earlier else [turn]).members):
                 cause = f"fits both this and turn {number}" if earlier else "gives that feedback"
                 raise InputError(f"no allowed word {cause}. Check the colours.")
         raise InputError("no allowed word fits both this and the turns before. Check the colours.")
 
-    def _suggest(self, state: State, is_widened: bool) -> tuple[Suggestion, ...]:
-        count, player = len(state.members), self._player
-        costs = all_costs(state, player.backend)
+    def _suggest(self, node: Node, is_widened: bool) -> tuple[Suggestion, ...]:
+        count, player = len(node.members), self._player
+        costs = all_costs(node, player.backend)
         is_candidate = np.zeros(len(costs), np.bool_)
-        is_candidate[state.candidates()] = True
+        is_candidate[node.candidates()] = True
         metric = player.chooser.metric if isinstance(player.chooser, Scored) else Metric.entropy
-        keys = tie_keys(state, costs[:, metric])
+        keys = tie_keys(node, costs[:, metric])
         if is_widened:
             order = np.lexsort((keys, ~(is_candidate & self._is_common)))
         elif isinstance(player.chooser, Fixed):
             order = player.chooser.order
-            order = order[is_candidate[order]] if state.turns else order
+            order = order[is_candidate[order]] if node.turns else order
         else:
             order = np.argsort(keys, kind="stable")
         is_useful = is_candidate | (costs[:, Metric.groups] < count - 1) & (keys < NO_LIMIT)
         best = order[is_useful[order]][: self._top].tolist()
         if is_widened or isinstance(player.chooser, Scored):  # The order has its guess first.
-            forced = player.forced_guess(state)
+            forced = player.forced_guess(node)
             first = [] if forced is None else [forced]
         else:
-            first = player.choose([state])
+            first = player.choose([node])
         ids = list(dict.fromkeys(first + best))[: self._top]
         return tuple(
             map(
                 Suggestion,
                 [self._game.guesses[guess] for guess in ids],
                 ((costs[ids, Metric.expected] + count) / count).tolist(),
-                state.game.tables.entropy(costs[ids, Metric.entropy], count).tolist(),
+                node.game.tables.entropy(costs[ids, Metric.entropy], count).tolist(),
                 is_candidate[ids].tolist(),
             )
         )
 
     @cached_property
-    def _wide_start(self) -> State:
+    def _wide_start(self) -> Node:
         guesses = self._game.guesses
-        return State.start(Game(guesses, guesses), self._player.start.rules.mode)
+        return Node.start(Game(guesses, guesses), self._player.start.rules.mode)
 
     @cached_property
     def _is_common(self) -> Array:

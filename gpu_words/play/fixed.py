@@ -7,8 +7,8 @@ import numpy as np
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric
+from gpu_words.game.node import Node
 from gpu_words.play.scored import all_costs
-from gpu_words.play.state import State
 from gpu_words.support.arrays import Array
 from gpu_words.words.counts import LetterCounts
 
@@ -20,17 +20,17 @@ class Fixed:
         self.ranks = np.argsort(self.order)
         self._opens_freely = opens_freely
 
-    def choose(self, states: Sequence[State]) -> list[int]:
+    def choose(self, nodes: Sequence[Node]) -> list[int]:
         return [
             int(self.order[0])
-            if self._opens_freely and not state.turns
-            else int(self.order[self.ranks[state.candidates()].min()])
-            for state in states
+            if self._opens_freely and not node.turns
+            else int(self.order[self.ranks[node.candidates()].min()])
+            for node in nodes
         ]
 
 
 def opener_rank(game: Game, backend: Backend) -> Fixed:
-    return Fixed([all_costs(State.start(game, "normal"), backend)[:, Metric.expected]], True)
+    return Fixed([all_costs(Node.start(game, "normal"), backend)[:, Metric.expected]], True)
 
 
 def letters(game: Game) -> Fixed:

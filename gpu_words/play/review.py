@@ -11,9 +11,9 @@ from gpu_words.backends.protocol import Backend
 from gpu_words.game.feedback import format_pattern, pattern
 from gpu_words.game.game import Game, word_sequence
 from gpu_words.game.metrics import Metric
+from gpu_words.game.node import Node
 from gpu_words.game.rules import mode_of
 from gpu_words.play.scored import all_costs, tie_keys
-from gpu_words.play.state import State
 from gpu_words.support.errors import InputError
 
 
@@ -68,48 +68,47 @@ def review(
         )
         game = Game(game.guesses, game.guesses)
 
-    state, turns = State.start(game, mode_of(hard, strict)), []
+    node, turns = Node.start(game, mode_of(hard, strict)), []
     for number, guess in enumerate(ids, 1):
-        state.rules.check(guess, state.legal(), f"turn {number}: ")
+        node.rules.check(guess, node.legal(), f"turn {number}: ")
         code = pattern(game.guesses[guess], answer)
-        after = state.after(guess, code)
-        best, skill = _skill(state, guess, engine)
+        after = node.after(guess, code)
+        best, skill = _skill(node, guess, engine)
         turns.append(
             GradedTurn(
                 guess=game.guesses[guess],
                 feedback=format_pattern(code, game.length),
-                before=len(state.members),
+                before=len(node.members),
                 after=len(after.members),
                 best=game.guesses[best],
                 skill=skill,
-                luck=_luck(state, guess, code),
+                luck=_luck(node, guess, code),
             )
         )
-        state = after
+        node = after
     return Review(answer, is_widened, tuple(turns))
 
 
-def _skill(state: State, guess: int, backend: Backend) -> tuple[int, int]:
+def _skill(node: Node, guess: int, backend: Backend) -> tuple[int, int]:
     """The best guess by entropy, and this one's worth as a percentage of that one's.
 
     A guess is worth its bits, plus its chance of winning at once. Only a tie with the best is 100.
     """
-    costs = all_costs(state, backend)[:, Metric.entropy]
-    keys = tie_keys(state, costs)
-    best, count = int(keys.argmin()), len(state.members)
+    costs = all_costs(node, backend)[:, Metric.entropy]
+    keys = tie_keys(node, costs)
+    best, count = int(keys.argmin()), len(node.members)
     if keys[guess] == keys[best]:
         return guess, 100
     pair = [guess, best]
-    worth = (
-        state.game.tables.entropy(costs[pair], count) + np.isin(pair, state.candidates()) / count
-    )
+    worth = node.game.tables.entropy(costs[pair], count) + np.isin(pair, node.candidates()) / count
     return best, min(99, round(100 * worth[0] / worth[1]))
 
 
-def _luck(state: State, guess: int, code: int) -> int:
+def _luck(node: Node, guess: int, code: int) -> int:
     """The percentage of the candidates that would have left more, with ties as halves."""
-    codes, sizes = np.unique(state.patterns(guess), return_counts=True)
-    left = np.where(codes == state.game.all_green, 0, sizes)
+    groups, _, codes = node.split(guess)
+    sizes = groups.sizes
+    left = np.where(codes == node.game.all_green, 0, sizes)
     real = left[codes == code][0]
     return round(
         float(100 * (sizes[left > real].sum() + sizes[left == real].sum() / 2) / sizes.sum())

@@ -7,8 +7,8 @@ import numpy as np
 from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.metrics import NO_LIMIT, Metric
-from gpu_words.game.split import subsets_of
-from gpu_words.play.state import State
+from gpu_words.game.node import Node
+from gpu_words.game.split import Groups
 from gpu_words.support.arrays import Array
 
 FEW = 12  # Among more candidates than this, one rarely tells the others apart.
@@ -21,51 +21,51 @@ class Scored:
     def __init__(self, metric: Metric, backend: Backend) -> None:
         self.metric, self._backend = metric, backend
 
-    def choose(self, states: Sequence[State]) -> list[int]:
+    def choose(self, nodes: Sequence[Node]) -> list[int]:
         # Nothing beats a candidate that tells all the others apart, and among two, either does.
-        guesses = {s: min(s.candidates().tolist()) for s in states if len(s.members) <= 2}
-        for batch in _batches([s for s in states if 2 < len(s.members) <= FEW]):
+        guesses = {s: min(s.candidates().tolist()) for s in nodes if len(s.members) <= 2}
+        for batch in _batches([s for s in nodes if 2 < len(s.members) <= FEW]):
             guesses.update(self._perfect_candidates(batch))
-        for batch in _batches([s for s in states if s not in guesses]):
+        for batch in _batches([s for s in nodes if s not in guesses]):
             costs = self._costs(batch[0].game.guess_letters, batch)
             guesses.update(
                 {s: int(tie_keys(s, row).argmin()) for s, row in zip(batch, costs, strict=True)}
             )
-        return [guesses[state] for state in states]
+        return [guesses[node] for node in nodes]
 
-    def _perfect_candidates(self, states: Sequence[State]) -> Iterator[tuple[State, int]]:
-        candidates = np.concatenate([state.candidates() for state in states])
-        costs, start = self._costs(states[0].game.guess_letters[candidates], states), 0
-        for state, row in zip(states, costs, strict=True):
-            own = slice(start, start + len(state.members))
+    def _perfect_candidates(self, nodes: Sequence[Node]) -> Iterator[tuple[Node, int]]:
+        candidates = np.concatenate([node.candidates() for node in nodes])
+        costs, start = self._costs(nodes[0].game.guess_letters[candidates], nodes), 0
+        for node, row in zip(nodes, costs, strict=True):
+            own = slice(start, start + len(node.members))
             if perfect := candidates[own][row[own] == 0].tolist():
-                yield state, min(perfect)
+                yield node, min(perfect)
             start = own.stop
 
-    def _costs(self, guesses: Array, states: Sequence[State]) -> Array:
-        """(states, guesses)"""
-        tables = states[0].game.tables
-        return self._backend.subset_costs(guesses, _subsets(states), tables, self.metric).T
+    def _costs(self, guesses: Array, nodes: Sequence[Node]) -> Array:
+        """(nodes, guesses)"""
+        tables = nodes[0].game.tables
+        return self._backend.subset_costs(guesses, _subsets(nodes), tables, self.metric).T
 
 
-def _batches(states: Sequence[State]) -> Iterator[Sequence[State]]:
-    step = max(1, BATCH_COSTS // len(states[0].game.guesses)) if states else 1
-    return (states[start : start + step] for start in range(0, len(states), step))
+def _batches(nodes: Sequence[Node]) -> Iterator[Sequence[Node]]:
+    step = max(1, BATCH_COSTS // len(nodes[0].game.guesses)) if nodes else 1
+    return (nodes[start : start + step] for start in range(0, len(nodes), step))
 
 
-def all_costs(state: State, backend: Backend) -> Array:
+def all_costs(node: Node, backend: Backend) -> Array:
     """(guesses, metrics) on the candidates."""
-    return backend.total_costs(state.game.guess_letters, _subsets([state]), state.game.tables)
+    return backend.total_costs(node.game.guess_letters, _subsets([node]), node.game.tables)
 
 
-def tie_keys(state: State, costs: Array) -> Array:
+def tie_keys(node: Node, costs: Array) -> Array:
     """Lower is better: by cost, then for a candidate. An illegal guess gets NO_LIMIT."""
     keys: Array = 2 * costs + 1
-    keys[state.candidates()] -= 1
-    if (legal := state.legal()) is not None:
+    keys[node.candidates()] -= 1
+    if (legal := node.legal()) is not None:
         keys[~legal] = NO_LIMIT
     return keys
 
 
-def _subsets(states: Sequence[State]) -> Subsets:
-    return subsets_of(states[0].game.answer_letters, [state.members for state in states])
+def _subsets(nodes: Sequence[Node]) -> Subsets:
+    return Subsets.of(nodes[0].game.answer_letters, *Groups.of([node.members for node in nodes]))

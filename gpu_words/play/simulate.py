@@ -1,16 +1,11 @@
 """Plays every answer at once, by building the strategy's tree level by level."""
 
-import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from gpu_words.game.feedback import GREEN
 from gpu_words.game.game import Game
-from gpu_words.play.state import State
+from gpu_words.game.node import children
 from gpu_words.play.strategies import Player, Strategy
-from gpu_words.support.arrays import Array
 from gpu_words.support.progress import track
 from gpu_words.support.timing import Stopwatch
 from gpu_words.trees.tree import Tree
@@ -62,19 +57,19 @@ def simulate(
         backend=backend,
         threads=threads,
     )
-    states, words = [player.start], game.guesses._words
+    nodes, words = [player.start], game.guesses._words
     games: list[tuple[str, ...]] = [()] * len(game.answers)
     clock.lap("prepare")
     with track(f"playing {player.name}") as task:
-        while states:
-            chosen = player.choose(states)
+        while nodes:
+            chosen = player.choose(nodes)
             clock.lap("choose")
-            parents, states = states, []
-            for child in _children(parents, chosen):
+            parents, nodes = nodes, []
+            for child in children(parents, chosen):
                 if child.turns[-1][1] == game.all_green:
                     games[child.members[0]] = tuple([words[guess] for guess, _ in child.turns])
                 else:
-                    states.append(child)
+                    nodes.append(child)
             task.advance((1 - task.done) / 2)  # Each level has much less to score than the last.
             clock.lap("split")
     tree = Tree(tuple(games))
@@ -83,32 +78,3 @@ def simulate(
     clock.lap("report")
     speed = len(games) / sum(clock.seconds.values())
     return Simulation(player.name, *figures, failed, speed, clock.seconds, tree)
-
-
-def _children(states: Sequence[State], guesses: Sequence[int]) -> list[State]:
-    game = states[0].game
-    members = np.concatenate([state.members for state in states])
-    owners = np.repeat(np.arange(len(states)), [len(state.members) for state in states])
-    played = np.array(guesses)[owners]
-    patterns = _patterns(game.guess_letters[played], game.answer_letters[members])
-    keys = owners * (game.all_green + 1) + patterns
-    order = np.argsort(keys, kind="stable")
-    keys, members = keys[order], members[order]
-    starts = [0, *(np.flatnonzero(np.diff(keys)) + 1).tolist(), len(keys)]
-    children = []
-    for start, stop in itertools.pairwise(starts):
-        owner, pattern = divmod(int(keys[start]), game.all_green + 1)
-        children.append(states[owner].child((guesses[owner], pattern), members[start:stop]))
-    return children
-
-
-def _patterns(guesses: Array, answers: Array) -> Array:
-    """The pattern of each guess against its own answer."""
-    is_open = guesses != answers
-    codes = np.zeros(len(guesses), np.int64)
-    for place in range(guesses.shape[1]):
-        letter = guesses[:, place, None]
-        held = ((answers == letter) & is_open).sum(axis=1)
-        asked = ((guesses == letter) & is_open)[:, :place].sum(axis=1)
-        codes += np.where(is_open[:, place], asked < held, GREEN) * 3**place
-    return codes

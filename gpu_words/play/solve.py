@@ -53,12 +53,12 @@ def solve(
         backend=backend,
         threads=threads,
     )
-    state = player.start
+    node = player.start
     turns: list[PlayedTurn] = []
     while not turns or turns[-1].guess != answer:
-        (guess,) = player.choose([state])
+        (guess,) = player.choose([node])
         word = game.guesses[guess]
         code = pattern(word, answer)
-        state = state.after(guess, code)
-        turns.append(PlayedTurn(word, format_pattern(code, game.length), len(state.members)))
+        node = node.after(guess, code)
+        turns.append(PlayedTurn(word, format_pattern(code, game.length), len(node.members)))
     return Solution(answer, tuple(turns))

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias
 from gpu_words.backends import choose_backend
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric
+from gpu_words.game.node import Node
 from gpu_words.game.rules import mode_of
 from gpu_words.play import fixed
+from gpu_words.play.position import Position
 from gpu_words.play.scored import Scored
-from gpu_words.play.state import Position, State
 from gpu_words.support.errors import InputError, check_choice, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.trees.tree import Tree
@@ -37,7 +38,7 @@ _log = logging.getLogger("gpu_words")
 
 
 class Chooser(Protocol):
-    def choose(self, states: Sequence[State]) -> list[int]: ...
+    def choose(self, nodes: Sequence[Node]) -> list[int]: ...
 
 
 class Player:
@@ -63,7 +64,7 @@ class Player:
             raise InputError("the optimal search covers normal and hard play. Drop --strict.")
         if breadth is not None and strategy != "optimal":
             raise InputError("--breadth is for --strategy optimal. Drop it, or choose that.")
-        self.game, self.start = game, State.start(game, mode_of(hard, strict))
+        self.game, self.start = game, Node.start(game, mode_of(hard, strict))
         self.name: str = getattr(strategy, "__name__", "custom") if callable(strategy) else strategy
         self.max_guesses = check_integer("max guesses", max_guesses, 1)
         self.backend = choose_backend(backend, threads)
@@ -84,22 +85,22 @@ class Player:
             return Scored(Metric[self._strategy], self.backend)
         return (fixed.letters if self._strategy == "letters" else fixed.cooccurrence)(self.game)
 
-    def choose(self, states: Sequence[State]) -> list[int]:
-        forced = [self.forced_guess(state) for state in states]
-        free = [state for state, guess in zip(states, forced, strict=True) if guess is None]
+    def choose(self, nodes: Sequence[Node]) -> list[int]:
+        forced = [self.forced_guess(node) for node in nodes]
+        free = [node for node, guess in zip(nodes, forced, strict=True) if guess is None]
         chosen = iter(self.chooser.choose(free) if free else [])
         return [next(chosen) if guess is None else guess for guess in forced]
 
-    def forced_guess(self, state: State) -> int | None:
+    def forced_guess(self, node: Node) -> int | None:
         if self._tree is None:
-            return None if state.turns else self._opener
-        turns = [(self.game.guesses[guess], code) for guess, code in state.turns]
+            return None if node.turns else self._opener
+        turns = [(self.game.guesses[guess], code) for guess, code in node.turns]
         word = self._tree._next_guess(turns)
         if word is None:
             if self._tree._next_guess(turns[:-1]):
                 _log.info("the game has left the tree, so the %s strategy takes over", self.name)
             return None
-        guess, legal = self.game.guess_id(word), state.legal()
+        guess, legal = self.game.guess_id(word), node.legal()
         if legal is None or legal[guess]:
             return guess
         _log.info(
@@ -127,24 +128,24 @@ class _Custom:
     def __init__(self, function: Callable[[Position], str], name: str) -> None:
         self._function, self._name = function, name
 
-    def choose(self, states: Sequence[State]) -> list[int]:
-        return list(map(self._ask, states))
+    def choose(self, nodes: Sequence[Node]) -> list[int]:
+        return list(map(self._ask, nodes))
 
-    def _ask(self, state: State) -> int:
-        turns = state.turns[:-MAX_IDLE_TURNS]
-        if turns and len(State.start(state.game, "normal").after_all(turns).members) == len(
-            state.members
+    def _ask(self, node: Node) -> int:
+        turns = node.turns[:-MAX_IDLE_TURNS]
+        if turns and len(Node.start(node.game, "normal").after_all(turns).members) == len(
+            node.members
         ):
             raise InputError(
                 f"the strategy {self._name} has ruled nothing out in {MAX_IDLE_TURNS} guesses, so "
                 "its game may never end. Have it guess a candidate when it is stuck."
             )
-        word = self._function(Position(state))
+        word = self._function(Position(node))
         try:
-            guess = state.game.guess_id(word)
-            state.rules.check(guess, state.legal())
+            guess = node.game.guess_id(word)
+            node.rules.check(guess, node.legal())
         except InputError as error:
-            raise InputError(f"the strategy {self._name}, {state.describe()}: {error}") from None
+            raise InputError(f"the strategy {self._name}, {node.describe()}: {error}") from None
         return guess
 
 
@@ -164,23 +165,21 @@ class _Optimal:
 
         return Prover(self._game, self._settings, self._backend)
 
-    def choose(self, states: Sequence[State]) -> list[int]:
-        guesses = [self._opener] if not states[0].turns else self._search(states)
+    def choose(self, nodes: Sequence[Node]) -> list[int]:
+        guesses = [self._opener] if not nodes[0].turns else self._search(nodes)
         if None in guesses and not self._has_failed:
             self._has_failed = True
             _log.info(
                 "no strategy surely wins in %s guesses from here; until one does, `groups` plays",
                 self._settings.max_guesses,
             )
-        stuck = [state for state, guess in zip(states, guesses, strict=True) if guess is None]
+        stuck = [node for node, guess in zip(nodes, guesses, strict=True) if guess is None]
         others = iter(Scored(Metric.groups, self._backend).choose(stuck) if stuck else [])
         return [next(others) if guess is None else guess for guess in guesses]
 
-    def _search(self, states: Sequence[State]) -> list[int | None]:
+    def _search(self, nodes: Sequence[Node]) -> list[int | None]:
         prover = self._prover
-        return prover.best_guesses(
-            [prover.node(s.members, [g for g, _ in s.turns]) for s in states]
-        )
+        return prover.best_guesses([prover.node(s.members, [g for g, _ in s.turns]) for s in nodes])
 
     @cached_property
     def _opener(self) -> int | None:

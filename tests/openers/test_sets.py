@@ -119,10 +119,10 @@ def test_the_entropy_bound_drops_pairs_and_shared_letters_drop_more(work, monkey
 
 
 @pytest.mark.parametrize("sort", ["expected", "entropy", "groups"])
-def test_twins_spare_most_triples_their_scoring(work, monkeypatch, sort):
-    with_twins = work(sort, 3, "top")["answers"]
-    monkeypatch.setattr(CpuSetScorer, "_twins", lambda _: np.empty((1, 0), np.uint64))
-    assert with_twins < work(sort, 3, "top")["answers"] / 2
+def test_lookalikes_spare_most_triples_their_scoring(work, monkeypatch, sort):
+    with_lookalikes = work(sort, 3, "top")["answers"]
+    monkeypatch.setattr(CpuSetScorer, "_lookalikes", lambda _: np.empty((1, 0), np.uint64))
+    assert with_lookalikes < work(sort, 3, "top")["answers"] / 2
 
 
 @pytest.mark.parametrize("sort", METRICS)

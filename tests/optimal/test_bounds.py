@@ -18,7 +18,7 @@ def test_a_quick_bound_is_never_too_high_and_exact_when_it_says_so(setting, left
         answers = made_up.near_twins(1 + seed % 7, 3, "abcde", seed)
         guesses = made_up.words(5, 3, "abcde", seed)
         s = setting(guesses, answers)
-        least, is_exact = divmod(quick_bound(s.board, s.cache, s.stack, s.node(left)), 2)
+        least, is_exact = divmod(quick_bound(s.tables, s.cache, s.stack, s.node(left)), 2)
         cost = min(reference.optimal_totals(guesses, answers, "normal", left).values())
         least = math.inf if least == IMPOSSIBLE else least
         assert least == cost if is_exact else least <= cost
@@ -31,7 +31,7 @@ def test_the_largest_family_differs_in_one_place(setting):
     s, members = setting(answers, answers), np.zeros(8, np.int32)
 
     def family(node):
-        return [answers[i] for i in members[: largest_family(s.board, s.stack, node, members)]]
+        return [answers[i] for i in members[: largest_family(s.tables, s.stack, node, members)]]
 
     assert family(s.node()) == ["fight", "light", "might", "night"]
     assert family(s.node(members=[0, 1, 2, 6])) == ["batch", "catch"]

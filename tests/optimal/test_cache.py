@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from gpu_words.backends.host.searcher import new_cache
-from gpu_words.backends.layouts.search import Node
+from gpu_words.backends.layouts.search import Record
 from gpu_words.backends.native.kernel import Kernel
 
 recall, remember = Kernel("host.search.cache", "recall"), Kernel("host.search.cache", "remember")
 
 
 def node(members, left=3, shown=0):
-    return Node(np.array(members, np.int32), len(members), left, shown, -1)
+    return Record(np.array(members, np.int32), len(members), left, shown, -1)
 
 
 def test_a_position_is_its_candidates_guesses_left_and_clues():

@@ -18,7 +18,7 @@ def test_under_any_bound_the_result_is_the_cost_or_a_true_bound(setting, mode, c
         )
         left, s = 3 + seed % 3, setting(guesses, answers, hard=mode == "hard")
         totals = reference.optimal_totals(guesses, answers, mode, left)
-        cost, searcher = min(IMPOSSIBLE, *totals.values()), Searcher(s.board, left, cache_bytes)
+        cost, searcher = min(IMPOSSIBLE, *totals.values()), Searcher(s.tables, left, cache_bytes)
         for bound in [*random.Random(seed).sample(range(24, 45), 8), IMPOSSIBLE]:
             result = searcher.cost(s.node(left), bound)
             assert result == cost if cost < bound else bound <= result <= cost
@@ -29,7 +29,7 @@ def test_under_any_bound_the_result_is_the_cost_or_a_true_bound(setting, mode, c
 def test_a_stopped_search_leaves_nothing_wrong_in_the_cache(setting):
     answers = made_up.near_twins(14, 3, "abcdefg")
     s = setting(answers, answers)
-    searcher = Searcher(s.board, 6, 1 << 16)
+    searcher = Searcher(s.tables, 6, 1 << 16)
     searcher.set_stopped(True)
     with pytest.raises(CancelledError):
         searcher.cost(s.node(), IMPOSSIBLE)

@@ -33,5 +33,8 @@ class CpuBackend:
     ) -> Array:
         return score.score(guesses, subsets, tables, metric, self.threads)
 
+    def word_distances(self, guesses: Array, answers: Array) -> Array:
+        return score.word_distances(guesses, answers, self.threads)
+
     def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
         return sets.CpuSetScorer(guesses, subsets, tables, self.threads)

@@ -96,7 +96,7 @@ def pattern_blocks(gpu: Gpu, guesses: Array, answers: Array) -> Iterator[Array]:
 
 
 class _Channel:
-    """A stream with a block on the device and its pinned twin on the host."""
+    """A stream with a block on the device and a pinned one on the host."""
 
     def __init__(
         self, cupy: Any, stream: Any, columns: DeviceAnswers, shape: tuple[int, int]

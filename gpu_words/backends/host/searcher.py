@@ -12,10 +12,10 @@ from gpu_words.backends.layouts.search import (
     STOP,
     STOPPED,
     WANTS_GUESS,
-    Board,
     Cache,
-    Node,
+    Record,
     Stack,
+    Tables,
 )
 from gpu_words.backends.native.kernel import Kernel
 from gpu_words.backends.protocol import Backend
@@ -27,9 +27,10 @@ from gpu_words.support.arrays import Array, aligned_empty, round_up
 _TRANSPOSE_ROWS = 256
 
 _solve = Kernel("host.search.driver", "solve")
+shown_by = Kernel("host.search.legality", "shown_by")
 
 
-def build_board(game: Game, hard: bool, breadth: int, backend: Backend) -> Board:
+def build_tables(game: Game, hard: bool, breadth: int, backend: Backend) -> Tables:
     game.check_matrix_fits(copies=2)
     answers, dtype = len(game.answers), pattern_dtype(game.length)
     pitch = round_up(len(game.guesses), SCORE_LANES)
@@ -44,7 +45,7 @@ def build_board(game: Game, hard: bool, breadth: int, backend: Backend) -> Board
     by_candidate = np.empty((answers, answers), dtype)
     backend.fill_patterns(game.answer_letters, game.answer_letters, by_candidate)
     holders, clue_rows = Rules(game, "hard" if hard else "normal").clues(pitch)
-    return Board(
+    return Tables(
         by_answer=by_answer,
         pitch=pitch,
         by_candidate=by_candidate,
@@ -75,28 +76,28 @@ def new_cache(size: int) -> Cache:
     return Cache(ring, len(ring), table, buckets - 1, np.zeros(1, np.int64))
 
 
-def new_stack(board: Board, depths: int) -> Stack:
-    dtype, patterns = board.by_answer.dtype, board.all_green + 1
+def new_stack(tables: Tables, depths: int) -> Stack:
+    dtype, patterns = tables.by_answer.dtype, tables.all_green + 1
     return Stack(
         state=np.zeros(8, np.int64),
         seen=np.zeros(patterns, np.int64),
-        family_sizes=np.zeros(board.families.size, np.int64),
+        family_sizes=np.zeros(tables.families.size, np.int64),
         cells=np.zeros(patterns, np.int32),
-        scores=aligned_empty(depths * board.pitch, dtype),
-        moves=np.empty((depths, board.pitch), np.int64),
-        members=np.empty((depths, board.answers), np.int32),
-        groups=np.empty((depths, board.answers, 4), np.int32),
+        scores=aligned_empty(depths * tables.pitch, dtype),
+        moves=np.empty((depths, tables.pitch), np.int64),
+        members=np.empty((depths, tables.answers), np.int32),
+        groups=np.empty((depths, tables.answers, 4), np.int32),
     )
 
 
 class Searcher:
     """One thread's cache and scratch."""
 
-    def __init__(self, board: Board, max_guesses: int, cache_bytes: int) -> None:
-        self._board, self._cache = board, new_cache(cache_bytes)
-        self._stack = new_stack(board, 2 * min(max_guesses, board.answers) + 1)
+    def __init__(self, tables: Tables, max_guesses: int, cache_bytes: int) -> None:
+        self._tables, self._cache = tables, new_cache(cache_bytes)
+        self._stack = new_stack(tables, 2 * min(max_guesses, tables.answers) + 1)
 
-    def cost(self, node: Node, bound: int, groups: Array | None = None, flags: int = 0) -> int:
+    def cost(self, node: Record, bound: int, groups: Array | None = None, flags: int = 0) -> int:
         """The node's cost if it is under `bound`, else a lower bound that is not.
 
         `groups` is how many groups each guess leaves, if a backend has counted them.
@@ -104,12 +105,12 @@ class Searcher:
         if groups is not None:
             self._stack.scores[: len(groups)] = groups
             flags |= IS_COUNTED
-        cost = _solve(self._board, self._cache, self._stack, node, bound, 0, flags)
+        cost = _solve(self._tables, self._cache, self._stack, node, bound, 0, flags)
         if cost == STOPPED:
             raise CancelledError
         return cost
 
-    def best_guess(self, node: Node, bound: int, groups: Array | None = None) -> int:
+    def best_guess(self, node: Record, bound: int, groups: Array | None = None) -> int:
         """The first guess, in a fixed order, that is optimal. Its cost must be under `bound`."""
         self.cost(node, bound, groups, WANTS_GUESS)
         return int(self._stack.state[BEST_GUESS])

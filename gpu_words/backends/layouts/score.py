@@ -13,3 +13,7 @@ class Subsets(NamedTuple):
 
     answers: Array  # (members, length) code points.
     starts: Array  # (subsets + 1,) int64: where each subset starts, then the end. None is empty.
+
+    @classmethod
+    def of(cls, answers: Array, members: Array, starts: Array) -> "Subsets":
+        return cls(answers[members], starts)

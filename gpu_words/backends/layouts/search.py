@@ -16,7 +16,7 @@ WANTS_GUESS, IS_COUNTED = 1, 2
 STOP, EPOCH, BEST_GUESS = range(3)
 
 
-class Board(NamedTuple):
+class Tables(NamedTuple):
     """What all threads share."""
 
     by_answer: Array  # (answers, pitch) the pattern of each guess.
@@ -35,7 +35,7 @@ class Board(NamedTuple):
     breadth: int  # Guesses to try at a node; 0 for all.
 
 
-class Node(NamedTuple):
+class Record(NamedTuple):
     """A position."""
 
     members: Array  # The candidates, in ascending order.

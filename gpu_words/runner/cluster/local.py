@@ -18,7 +18,7 @@ from gpu_words.backends.cuda.probe import find_gpu
 RESTARTS = 3  # For each worker.
 _PROGRAM = (
     "import sys; role, folder, *sys.path = sys.argv[1:];"
-    "from gpu_words.runner.cluster.node import serve; serve(role, folder)"
+    "from gpu_words.runner.cluster.serve import serve; serve(role, folder)"
 )
 
 

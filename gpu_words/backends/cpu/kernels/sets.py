@@ -7,7 +7,7 @@ all the sets that share it. Every cost only grows as answers are added, so a par
 import numpy as np
 
 from gpu_words.backends.layouts.disjoint import BLOCK_LANES, BLOCK_SLOTS
-from gpu_words.backends.layouts.sets import TWINS, Groups, Twins
+from gpu_words.backends.layouts.sets import LOOKALIKES, Lookalikes, Runs
 from gpu_words.backends.native.hashing import join_group
 from gpu_words.backends.native.jit import Pointer, inline, jit
 from gpu_words.backends.native.simd import (
@@ -28,7 +28,7 @@ _SAMPLE_LANES = 32
 
 
 @jit
-def _split(row: Pointer, groups: Groups, size: int, into: Groups, cells: Pointer) -> int:
+def _split(row: Pointer, groups: Runs, size: int, into: Runs, cells: Pointer) -> int:
     """Split groups by one guess, and drop the groups of one. Returns how many answers are left.
 
     `cells` is (patterns,) zeros, before and after.
@@ -56,7 +56,7 @@ def _split(row: Pointer, groups: Groups, size: int, into: Groups, cells: Pointer
 
 
 @jit
-def _largest_first(groups: Groups, size: int, into: Groups, places: Pointer) -> None:
+def _largest_first(groups: Runs, size: int, into: Runs, places: Pointer) -> None:
     """Sort the groups, as large ones cost most. `into.sizes` gets each member's group's start."""
     keep_loops_rolled()
     start = largest = 0
@@ -82,7 +82,7 @@ def _largest_first(groups: Groups, size: int, into: Groups, places: Pointer) -> 
 @jit
 def _cost(
     row: Pointer,
-    groups: Groups,
+    groups: Runs,
     size: int,
     steps: Pointer,
     is_sum: int,
@@ -104,19 +104,19 @@ def _cost(
 
 
 @inline
-def _twins_rule_out(twins: Twins, guess: int, steps: Pointer, limit: int) -> bool:
-    """Whether the answers that still share a group with their twins already cost too much.
+def _lookalikes_rule_out(lookalikes: Lookalikes, guess: int, steps: Pointer, limit: int) -> bool:
+    """Whether the answers that still share a group with their lookalikes already cost too much.
 
-    An answer's twins come before it in the list, so k of them in its group add at least steps[k].
+    An answer comes after its lookalikes, so k of them in its group add steps[k] or more.
     """
     keep_loops_rolled()
-    bits = advance(twins.bits, guess * twins.blocks * TWINS * BLOCK_LANES)
+    bits = advance(lookalikes.bits, guess * lookalikes.blocks * LOOKALIKES * BLOCK_LANES)
     cost = 0
-    for block in range(twins.blocks):
+    for block in range(lookalikes.blocks):
         one = two = three = splat(0, bits, BLOCK_LANES)
-        for twin in range(TWINS):
-            word = (block * TWINS + twin) * BLOCK_LANES
-            together = load(bits, word, BLOCK_LANES) & load(twins.prefix, word, BLOCK_LANES)
+        for lookalike in range(LOOKALIKES):
+            word = (block * LOOKALIKES + lookalike) * BLOCK_LANES
+            together = load(bits, word, BLOCK_LANES) & load(lookalikes.prefix, word, BLOCK_LANES)
             three |= two & together
             two |= one & together
             one |= together
@@ -132,16 +132,16 @@ def _twins_rule_out(twins: Twins, guess: int, steps: Pointer, limit: int) -> boo
 def score_sets(
     matrix: Pointer,
     width: int,
-    subsets: Groups,
+    subsets: Runs,
     sets: Pointer,
     count: int,
     words: int,
     steps: Pointer,
     is_sum: int,
     limit: int,
-    twins: Twins,
-    first: Groups,
-    second: Groups,
+    lookalikes: Lookalikes,
+    first: Runs,
+    second: Runs,
     cells: Pointer,
     places: Pointer,
     seen: Pointer,
@@ -152,26 +152,28 @@ def score_sets(
 
     matrix  (guesses, width)  patterns
     sets    (count, words)    rows of the matrix; two or three words
-    twins   has no blocks if it is not to be used
+    lookalikes   has no blocks if it is not to be used
     """
     keep_loops_rolled()
-    twin_words = twins.blocks * TWINS * BLOCK_LANES
+    lookalike_words = lookalikes.blocks * LOOKALIKES * BLOCK_LANES
     a = b = size = -1
     for number in range(count):
         ids = advance(sets, number * words)
         if ids[0] != a or ids[words - 2] != b:
             a, b, size = ids[0], ids[words - 2], -1
-            for word in range(0, twin_words, BLOCK_LANES):
-                both = load(twins.bits, a * twin_words + word, BLOCK_LANES)
+            for word in range(0, lookalike_words, BLOCK_LANES):
+                both = load(lookalikes.bits, a * lookalike_words + word, BLOCK_LANES)
                 store(
-                    twins.prefix, word, both & load(twins.bits, b * twin_words + word, BLOCK_LANES)
+                    lookalikes.prefix,
+                    word,
+                    both & load(lookalikes.bits, b * lookalike_words + word, BLOCK_LANES),
                 )
         guess, following = ids[words - 1], ids[2 * words - 1 if number + 1 < count else 0]
         out[number] = limit + 1
-        if twin_words:
-            for word in range(0, min(twin_words, 96), 8):
-                prefetch(twins.bits, following * twin_words + word)
-            if _twins_rule_out(twins, guess, steps, limit):
+        if lookalike_words:
+            for word in range(0, min(lookalike_words, 96), 8):
+                prefetch(lookalikes.bits, following * lookalike_words + word)
+            if _lookalikes_rule_out(lookalikes, guess, steps, limit):
                 continue
         else:
             for answer in range(0, width, 64):
@@ -191,21 +193,21 @@ def score_sets(
 
 
 @jit
-def find_twins(
+def find_lookalikes(
     samples: Pointer,
     sample: int,
     starts: Pointer,
     start: int,
     stop: int,
-    twins: Pointer,
+    lookalikes: Pointer,
     likeness: Pointer,
 ) -> int:
     """For each answer, the earlier ones of its subset that most often get the same pattern.
 
     samples   (answers, sample)  patterns from a sample of guesses, in whole vectors
     starts    (answers,)         where each answer's subset starts
-    twins     (answers, TWINS)   out, likest first; -1 at first, and where there is none
-    likeness  (answers, TWINS)   out; -1 at first
+    lookalikes     (answers, LOOKALIKES)   out, likest first; -1 at first, and where there is none
+    likeness  (answers, LOOKALIKES)   out; -1 at first
     """
     for answer in range(start, stop):
         for other in range(starts[answer], answer):
@@ -213,38 +215,38 @@ def find_twins(
             for column in range(0, sample, _SAMPLE_LANES):
                 mine = load(samples, answer * sample + column, _SAMPLE_LANES)
                 same += equal(mine, load(samples, other * sample + column, _SAMPLE_LANES))
-            alike, place = lane_sum(convert(same, likeness)), answer * TWINS + TWINS - 1
+            alike, place = lane_sum(convert(same, likeness)), answer * LOOKALIKES + LOOKALIKES - 1
             if alike > likeness[place]:
-                while place > answer * TWINS and alike > likeness[place - 1]:
-                    likeness[place], twins[place] = likeness[place - 1], twins[place - 1]
+                while place > answer * LOOKALIKES and alike > likeness[place - 1]:
+                    likeness[place], lookalikes[place] = likeness[place - 1], lookalikes[place - 1]
                     place -= 1
-                likeness[place], twins[place] = alike, other
+                likeness[place], lookalikes[place] = alike, other
     return 0
 
 
 @jit
-def mark_twins(
+def mark_lookalikes(
     matrix: Pointer,
     rows: int,
     width: int,
     answers: Pointer,
-    twins: Pointer,
+    lookalikes: Pointer,
     blocks: int,
     bits: Pointer,
 ) -> int:
-    """Set the bits of the twins that a row gives one pattern.
+    """Set the bits of the lookalikes that a row gives one pattern.
 
     answers  (blocks, BLOCK_SLOTS)
-    twins    (blocks, TWINS, BLOCK_SLOTS)  -1 where there is none
+    lookalikes    (blocks, LOOKALIKES, BLOCK_SLOTS)  -1 where there is none
     """
     for guess in range(rows):
         row = advance(matrix, guess * width)
-        for word in range(blocks * TWINS * BLOCK_LANES):
-            first = word // (TWINS * BLOCK_LANES) * BLOCK_SLOTS + word % BLOCK_LANES * 64
+        for word in range(blocks * LOOKALIKES * BLOCK_LANES):
+            first = word // (LOOKALIKES * BLOCK_LANES) * BLOCK_SLOTS + word % BLOCK_LANES * 64
             marks = np.uint64(0)
             for bit in range(64):
-                twin = twins[64 * word + bit]
-                is_same = (row[answers[first + bit]] == row[max(twin, 0)]) & (twin >= 0)
+                lookalike = lookalikes[64 * word + bit]
+                is_same = (row[answers[first + bit]] == row[max(lookalike, 0)]) & (lookalike >= 0)
                 marks |= np.uint64(is_same) << np.uint64(bit)
-            bits[guess * blocks * TWINS * BLOCK_LANES + word] = marks
+            bits[guess * blocks * LOOKALIKES * BLOCK_LANES + word] = marks
     return 0

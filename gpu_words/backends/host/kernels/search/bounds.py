@@ -6,7 +6,7 @@ its groups shows that it costs at least 3n - score.
 """
 
 from gpu_words.backends.host.kernels.search.cache import recall
-from gpu_words.backends.layouts.search import EPOCH, IMPOSSIBLE, Board, Cache, Node, Stack
+from gpu_words.backends.layouts.search import EPOCH, IMPOSSIBLE, Cache, Record, Stack, Tables
 from gpu_words.backends.native.hashing import join_group
 from gpu_words.backends.native.jit import Pointer, inline, jit
 from gpu_words.backends.native.simd import advance, keep_loops_rolled
@@ -15,12 +15,12 @@ _FEW = 16  # Among more candidates than this, one rarely tells the others apart.
 
 
 @inline
-def _fewest_merged(board: Board, stack: Stack, node: Node) -> int:
+def _fewest_merged(tables: Tables, stack: Stack, node: Record) -> int:
     """The least n - k that a candidate leaves, or 2 if that is more."""
     keep_loops_rolled()
     fewest, epoch = 2, stack.state[EPOCH]
     for candidate in range(node.size):
-        row = advance(board.by_candidate, node.members[candidate] * board.answers)
+        row = advance(tables.by_candidate, node.members[candidate] * tables.answers)
         merged = 0
         for place in range(node.size):
             merged += join_group(stack.seen, row[node.members[place]], epoch) > 0
@@ -33,7 +33,7 @@ def _fewest_merged(board: Board, stack: Stack, node: Node) -> int:
 
 
 @jit
-def quick_bound(board: Board, cache: Cache, stack: Stack, node: Node) -> int:
+def quick_bound(tables: Tables, cache: Cache, stack: Stack, node: Record) -> int:
     """What is known without looking at any guess that is not a candidate."""
     least = 2 * node.size - 1
     if node.left < min(node.size, 2):
@@ -41,7 +41,7 @@ def quick_bound(board: Board, cache: Cache, stack: Stack, node: Node) -> int:
     if node.size <= 2:
         return 2 * least + 1
     if node.size <= _FEW:
-        merged = _fewest_merged(board, stack, node)
+        merged = _fewest_merged(tables, stack, node)
         if merged == 0:
             return 2 * least + 1
         least += 1
@@ -51,7 +51,7 @@ def quick_bound(board: Board, cache: Cache, stack: Stack, node: Node) -> int:
 
 
 @jit
-def largest_family(board: Board, stack: Stack, node: Node, members: Pointer) -> int:
+def largest_family(tables: Tables, stack: Stack, node: Record, members: Pointer) -> int:
     """List the most candidates that differ in one place only, as in -ight. Returns their number.
 
     They are the hardest to tell apart. A strategy for all the candidates is one for these too, so
@@ -60,8 +60,8 @@ def largest_family(board: Board, stack: Stack, node: Node, members: Pointer) -> 
     keep_loops_rolled()
     most = family = where = 0
     for member in range(node.size):
-        for place in range(board.length):
-            own = board.families[node.members[member] * board.length + place]
+        for place in range(tables.length):
+            own = tables.families[node.members[member] * tables.length + place]
             earlier = join_group(stack.family_sizes, own, stack.state[EPOCH])
             if earlier > most:
                 most, family, where = earlier, own, place
@@ -69,5 +69,5 @@ def largest_family(board: Board, stack: Stack, node: Node, members: Pointer) -> 
     count = 0
     for member in range(node.size if most else 0):
         members[count] = node.members[member]
-        count += board.families[node.members[member] * board.length + where] == family
+        count += tables.families[node.members[member] * tables.length + where] == family
     return count

@@ -5,7 +5,7 @@ A record holds its whole position, so two that share a hash are never confused.
 
 import numpy as np
 
-from gpu_words.backends.layouts.search import CACHE_WAYS, Cache, Node
+from gpu_words.backends.layouts.search import CACHE_WAYS, Cache, Record
 from gpu_words.backends.native.jit import Pointer, inline, jit
 from gpu_words.backends.native.simd import advance, keep_loops_rolled
 
@@ -16,7 +16,7 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inline
-def _hash(node: Node) -> int:
+def _hash(node: Record) -> int:
     keep_loops_rolled()
     value = np.uint64(node.shown << 20 | node.left)
     for place in range(node.size):
@@ -30,7 +30,7 @@ def _bucket(cache: Cache, hashed: int) -> Pointer:
 
 
 @inline
-def _find(cache: Cache, node: Node, hashed: int) -> int:
+def _find(cache: Cache, node: Record, hashed: int) -> int:
     """Where the position's record is in the ring, or -1."""
     keep_loops_rolled()
     bucket = _bucket(cache, hashed)
@@ -50,14 +50,14 @@ def _find(cache: Cache, node: Node, hashed: int) -> int:
 
 
 @jit
-def recall(cache: Cache, node: Node) -> int:
+def recall(cache: Cache, node: Record) -> int:
     """2 × a lower bound on the position's cost, plus 1 if it is the cost. 0 if nothing is known."""
     place = _find(cache, node, _hash(node))
     return 0 if place < 0 else int(cache.ring[place + _KNOWN])
 
 
 @jit
-def remember(cache: Cache, node: Node, known: int) -> int:
+def remember(cache: Cache, node: Record, known: int) -> int:
     """Record what `recall` should return, unless it already returns more."""
     keep_loops_rolled()
     hashed, length = _hash(node), _MEMBERS + node.size

@@ -15,10 +15,10 @@ from gpu_words.backends.layouts.search import (
     STOP,
     STOPPED,
     WANTS_GUESS,
-    Board,
     Cache,
-    Node,
+    Record,
     Stack,
+    Tables,
 )
 from gpu_words.backends.native.jit import Pointer, inline, jit, signed
 from gpu_words.backends.native.simd import advance, keep_loops_rolled
@@ -28,17 +28,17 @@ _START, _SIZE, _SHOWN, _LEAST = range(4)  # The places of a row of Stack.groups.
 
 @inline
 def _split(
-    board: Board, stack: Stack, node: Node, guess: int, members: Pointer, groups: Pointer
+    tables: Tables, stack: Stack, node: Record, guess: int, members: Pointer, groups: Pointer
 ) -> int:
     """Lay out the groups of three or more that a guess leaves. Returns their number."""
     keep_loops_rolled()
-    column, cells = advance(board.by_answer, guess), stack.cells
+    column, cells = advance(tables.by_answer, guess), stack.cells
     for place in range(node.size):
-        cells[column[node.members[place] * board.pitch]] -= 1
+        cells[column[node.members[place] * tables.pitch]] -= 1
     count = end = 0
     # A cell holds minus the size of its group, and then 1 + the place for its next member.
     for place in range(node.size):
-        pattern = column[node.members[place] * board.pitch]
+        pattern = column[node.members[place] * tables.pitch]
         cell = cells[pattern]
         if cell <= -3:
             groups[4 * count + _START], groups[4 * count + _SIZE] = end, -cell
@@ -47,23 +47,23 @@ def _split(
             members[cell - 1] = node.members[place]
             cells[pattern] = cell + 1
     for place in range(node.size):
-        cells[column[node.members[place] * board.pitch]] = 0
+        cells[column[node.members[place] * tables.pitch]] = 0
     return count
 
 
 @inline
-def _child(node: Node, guess: int, members: Pointer, group: Pointer) -> Node:
+def _child(node: Record, guess: int, members: Pointer, group: Pointer) -> Record:
     size = signed(group[_SIZE])
     left = min(node.left - 1, size)  # No candidates need more guesses than their number.
-    return Node(advance(members, group[_START]), size, left, signed(group[_SHOWN]), guess)
+    return Record(advance(members, group[_START]), size, left, signed(group[_SHOWN]), guess)
 
 
 @jit
 def _open_groups(
-    board: Board,
+    tables: Tables,
     cache: Cache,
     stack: Stack,
-    node: Node,
+    node: Record,
     guess: int,
     total: int,
     bound: int,
@@ -75,15 +75,15 @@ def _open_groups(
     row, smallest first: they are quick, and leave the large ones less slack.
     """
     keep_loops_rolled()
-    members = advance(stack.members, depth * board.answers)
-    groups = advance(stack.groups, depth * board.answers * 4)
+    members = advance(stack.members, depth * tables.answers)
+    groups = advance(stack.groups, depth * tables.answers * 4)
     still_open = 0
     if total >= bound:
         return total, 0
-    for number in range(_split(board, stack, node, guess, members, groups)):
+    for number in range(_split(tables, stack, node, guess, members, groups)):
         group = advance(groups, 4 * number)
-        group[_SHOWN] = shown_by(board, guess, members[group[_START]])
-        known = quick_bound(board, cache, stack, _child(node, guess, members, group))
+        group[_SHOWN] = shown_by(tables, guess, members[group[_START]])
+        known = quick_bound(tables, cache, stack, _child(node, guess, members, group))
         total += known // 2 - (2 * group[_SIZE] - 1)
         if total >= bound:
             return total, 0
@@ -100,27 +100,27 @@ def _open_groups(
 
 
 @inline
-def _twins(board: Board, stack: Stack, node: Node, members: Pointer) -> Node:
+def _family(tables: Tables, stack: Stack, node: Record, members: Pointer) -> Record:
     """The node's largest family of near-twins, if that may be impossible. Else a node of size 0."""
     count = 0
-    if node.guess >= 0 and node.size > node.left + 1 > 3 and not board.breadth:
-        count = largest_family(board, stack, node, members)
+    if node.guess >= 0 and node.size > node.left + 1 > 3 and not tables.breadth:
+        count = largest_family(tables, stack, node, members)
     if not node.left < count < node.size:
-        return Node(members, signed(0), node.left, node.shown, node.guess)
-    return Node(members, count, node.left, shown_by(board, node.guess, members[0]), node.guess)
+        return Record(members, signed(0), node.left, node.shown, node.guess)
+    return Record(members, count, node.left, shown_by(tables, node.guess, members[0]), node.guess)
 
 
 @inline
-def _tells_all_apart(board: Board, node: Node, guess: int, score: int) -> bool:
+def _tells_all_apart(tables: Tables, node: Record, guess: int, score: int) -> bool:
     is_candidate = False
     for place in range(node.size):
-        is_candidate |= board.guess_of_answer[node.members[place]] == guess
+        is_candidate |= tables.guess_of_answer[node.members[place]] == guess
     return score - is_candidate == node.size
 
 
 @jit
 def solve(
-    board: Board, cache: Cache, stack: Stack, node: Node, bound: int, depth: int, flags: int
+    tables: Tables, cache: Cache, stack: Stack, node: Record, bound: int, depth: int, flags: int
 ) -> int:
     """The cost of a node under a bound, or STOPPED once stack.state[STOP] is set.
 
@@ -128,37 +128,37 @@ def solve(
     cost, whatever the cache holds. It is one function as numba cannot compile mutual recursion.
     """
     keep_loops_rolled()
-    known = quick_bound(board, cache, stack, node)
+    known = quick_bound(tables, cache, stack, node)
     least, size, no_flags = known // 2, node.size, signed(0)
     if least >= bound or (known % 2 and not flags & WANTS_GUESS):
         return least
-    scores = advance(stack.scores, depth * board.pitch)
-    moves = advance(stack.moves, depth * board.pitch)
-    members = advance(stack.members, depth * board.answers)
-    groups = advance(stack.groups, depth * board.answers * 4)
+    scores = advance(stack.scores, depth * tables.pitch)
+    moves = advance(stack.moves, depth * tables.pitch)
+    members = advance(stack.members, depth * tables.answers)
+    groups = advance(stack.groups, depth * tables.answers * 4)
 
-    twins = _twins(board, stack, node, members)
-    if twins.size:
-        cost = solve(board, cache, stack, twins, signed(IMPOSSIBLE), depth + 1, no_flags)
+    family = _family(tables, stack, node, members)
+    if family.size:
+        cost = solve(tables, cache, stack, family, signed(IMPOSSIBLE), depth + 1, no_flags)
         if not STOPPED < cost < IMPOSSIBLE:
             return cost
 
     # Once no candidate can cost 2n - 1, any guess that tells all apart is best.
     enough = size if least == 2 * size and not flags else IMPOSSIBLE
-    score = score_guesses(board, node, scores, flags & IS_COUNTED, enough)
+    score = score_guesses(tables, node, scores, flags & IS_COUNTED, enough)
     if score == IMPOSSIBLE:
         remember(cache, node, 2 * least + 1)
         return least
 
-    is_narrow = board.breadth > 0 and node.left > 2
+    is_narrow = tables.breadth > 0 and node.left > 2
     best, floor, is_exact = IMPOSSIBLE, least, False
     lowest_score = size if node.left == 2 else 2  # A guess that splits nothing only costs.
     while score >= lowest_score and best > least:
         if is_narrow:
-            count, score = most_promising(board, stack, node, scores, score, moves), 0
+            count, score = most_promising(tables, stack, node, scores, score, moves), 0
         elif 3 * size - score < bound:
             floor = max(least, 3 * size - score)  # For every guess that is left.
-            count, score = guesses_scoring(board, scores, score, moves), score - 1
+            count, score = guesses_scoring(tables, scores, score, moves), score - 1
         else:
             best = min(best, 3 * size - score)
             break
@@ -166,14 +166,14 @@ def solve(
             guess = moves[move]
             if stack.state[STOP]:
                 return STOPPED
-            if node.left == 2 and not _tells_all_apart(board, node, guess, scores[guess]):
+            if node.left == 2 and not _tells_all_apart(tables, node, guess, scores[guess]):
                 continue
             total = 3 * size - signed(scores[guess])
-            total, unsure = _open_groups(board, cache, stack, node, guess, total, bound, depth)
+            total, unsure = _open_groups(tables, cache, stack, node, guess, total, bound, depth)
             for number in range(unsure):
                 group = advance(groups, 4 * number)
                 others, child = total - group[_LEAST], _child(node, guess, members, group)
-                cost = solve(board, cache, stack, child, bound - others, depth + 1, no_flags)
+                cost = solve(tables, cache, stack, child, bound - others, depth + 1, no_flags)
                 if cost == STOPPED:
                     return STOPPED
                 total = max(total, others + cost)

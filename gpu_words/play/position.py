@@ -1,0 +1,40 @@
+"""A position in words."""
+
+from functools import cached_property
+
+import numpy as np
+
+from gpu_words.game.node import Node
+from gpu_words.support.arrays import Array
+from gpu_words.words.wordlist import WordList
+
+
+class Position:
+    """What a strategy of your own sees."""
+
+    def __init__(self, node: Node) -> None:
+        """Internal."""
+        self._node, self._game = node, node.game
+
+    @cached_property
+    def turns(self) -> tuple[tuple[str, str], ...]:
+        """Each guess so far, with its feedback: ("crane", "GYYBB")."""
+        return self._node.spelled_turns()
+
+    @cached_property
+    def candidates(self) -> WordList:
+        """The answers that fit all feedback, in the order of their list."""
+        return self._words(self._node.candidates())
+
+    @cached_property
+    def guesses(self) -> WordList:
+        """The legal guesses, in alphabetical order."""
+        legal = self._node.legal()
+        return self._game.guesses if legal is None else self._words(np.flatnonzero(legal))
+
+    def _words(self, ids: Array) -> WordList:
+        words = map(self._game.guesses._words.__getitem__, ids.tolist())
+        return WordList._trusted(words, self._game.length, is_distinct=True)
+
+    def __repr__(self) -> str:
+        return f"<Position {self._node.describe()}: {len(self._node.members):,} candidates>"
