@@ -11,6 +11,7 @@ constexpr u32 ALL_LANES = 0xffffffffu;
 
 // Blocks are one-dimensional, and whole warps.
 __device__ __forceinline__ int lane_id() { return threadIdx.x % WARP; }
+__device__ __forceinline__ u32 lanes_below() { return (1u << lane_id()) - 1; }
 __device__ __forceinline__ i64 thread_id() { return (i64)blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ __forceinline__ i64 thread_count() { return (i64)gridDim.x * blockDim.x; }
 
@@ -18,14 +19,5 @@ __device__ __forceinline__ i64 thread_count() { return (i64)gridDim.x * blockDim
 template <typename T>
 __device__ __forceinline__ T warp_sum(T value) {
     for (int step = WARP / 2; step > 0; step /= 2) value += __shfl_xor_sync(ALL_LANES, value, step);
-    return value;
-}
-
-// The sum over this lane and the lanes below it.
-__device__ __forceinline__ int warp_prefix_sum(int value) {
-    for (int step = 1; step < WARP; step *= 2) {
-        const int below = __shfl_up_sync(ALL_LANES, value, step);
-        if (lane_id() >= step) value += below;
-    }
     return value;
 }

@@ -42,40 +42,77 @@ __device__ __forceinline__ int most_words(const u64* vowels, u64 free) {
     return words;
 }
 
-// Appends the children of states[start:stop] to the frontier (out_free, out_parent, out_slot).
-// A warp owns a state, and a lane one word of slots; one atomic reserves room for all 32 words.
-// `size` counts every child, also those past `capacity`, so the host can retry with fewer states.
+// Appends the children of a frontier's states, from `first` on, to (out_free, out_parent, out_slot).
+//   sizes  (2,)  how many states to expand, and the children. The second starts at 0.
+// Sizes stay on the device, so the host can queue every level and wait once. A size past `capacity`
+// says that the frontier overflowed: the level gives up, and so does each later one.
+// A warp owns a state, and a lane one word of slots. Then the whole warp takes each word that has a
+// hit, a lane for two of its slots, and one atomic reserves room for them all.
 extern "C" __global__ void expand(const i64* __restrict__ first_block,
                                   const u64* __restrict__ fits, int chunks,
                                   const u64* __restrict__ keeps, const u64* __restrict__ vowels,
-                                  int length, const u64* __restrict__ states,
-                                  int start, int stop, int needed, u64* __restrict__ out_free,
+                                  int missing, int needed, const u64* __restrict__ states,
+                                  int first, u64* __restrict__ out_free,
                                   int* __restrict__ out_parent, int* __restrict__ out_slot,
-                                  u64 capacity, u64* size) {
-    const int missing = needed / length - 1;
-    for (i64 state = start + thread_id() / WARP; state < stop; state += thread_count() / WARP) {
+                                  u32 capacity, u32* sizes) {
+    const int stop = first + (sizes[0] > capacity ? 0 : sizes[0]), lane = lane_id();
+    for (int state = first + thread_id() / WARP; state < stop; state += thread_count() / WARP) {
         const u64 free = states[state];
         const Span span = words_to_try(first_block, free, needed);
         for (int base = span.first; base < span.stop; base += WARP) {
-            const int word = base + lane_id();
-            u64 slots = word < span.stop ? fitting(fits, chunks, word, free) : 0;
-            for (u64 rest = slots; rest != 0; rest &= rest - 1) {
-                const int bit = __ffsll((i64)rest) - 1;
-                if (most_words(vowels, free & keeps[64 * word + bit]) < missing) slots ^= 1ull << bit;
-            }
-            if (!__any_sync(ALL_LANES, slots != 0)) continue;
-
-            const int mine = __popcll(slots), through_mine = warp_prefix_sum(mine);
-            u64 at = 0;
-            if (lane_id() == WARP - 1) at = atomicAdd(size, (u64)through_mine);
-            at = __shfl_sync(ALL_LANES, at, WARP - 1) + (through_mine - mine);
-            for (; slots != 0 && at < capacity; slots &= slots - 1, ++at) {
-                const int slot = 64 * word + __ffsll((i64)slots) - 1;
-                out_free[at] = free & keeps[slot];
-                out_parent[at] = (int)state;
-                out_slot[at] = slot;
+            const u64 slots = base + lane < span.stop ? fitting(fits, chunks, base + lane, free) : 0;
+            for (u32 lanes = __ballot_sync(ALL_LANES, slots != 0); lanes; lanes &= lanes - 1) {
+                const int owner = __ffs(lanes) - 1, slot = 64 * (base + owner) + lane;
+                const u64 bits = __shfl_sync(ALL_LANES, slots, owner);
+                const u64 low = free & keeps[slot], high = free & keeps[slot + WARP];
+                const u32 lows = __ballot_sync(
+                    ALL_LANES, (bits >> lane & 1) && most_words(vowels, low) >= missing);
+                const u32 highs = __ballot_sync(
+                    ALL_LANES, (bits >> WARP >> lane & 1) && most_words(vowels, high) >= missing);
+                if (!(lows | highs)) continue;
+                const u32 children = __popc(lows) + __popc(highs);
+                u32 at = 0;
+                if (lane == 0) at = atomicAdd(sizes + 1, children);
+                at = __shfl_sync(ALL_LANES, at, 0);
+                if (at + children > capacity) return;
+                const u32 x = at + __popc(lows & lanes_below());
+                const u32 y = at + __popc(lows) + __popc(highs & lanes_below());
+                if (lows >> lane & 1) out_free[x] = low, out_parent[x] = state, out_slot[x] = slot;
+                if (highs >> lane & 1)
+                    out_free[y] = high, out_parent[y] = state, out_slot[y] = slot + WARP;
             }
         }
+    }
+}
+
+// Follows each finished set back through all frontiers, unless the last one overflowed.
+//   parents, slots  (size, capacity)  the frontiers
+//   sizes           (size + 1,)       the root's, then theirs
+//   result          (size + 1 + room * size,)  those sizes, then a row of slots for each set
+// A thread owns a set.
+extern "C" __global__ void trace_all(const int* __restrict__ parents, const int* __restrict__ slots,
+                                     int size, u32 capacity, const u32* __restrict__ sizes,
+                                     u32 room, int* __restrict__ result) {
+    for (i64 depth = thread_id(); depth <= size; depth += thread_count()) result[depth] = sizes[depth];
+    const u32 count = sizes[size] > capacity ? 0 : min(sizes[size], room);
+    for (i64 set = thread_id(); set < count; set += thread_count())
+        for (int depth = size - 1, state = (int)set; depth >= 0; --depth) {
+            result[size + 1 + set * size + depth] = slots[(i64)depth * capacity + state];
+            state = parents[(i64)depth * capacity + state];
+        }
+}
+
+// Follows each finished set one frontier back, and writes that frontier's slot into its path.
+//   paths  (count, size)  filled from the last column; until column 0 gets its own slot, it holds
+//                         the state that the path has reached
+// A thread owns a path.
+extern "C" __global__ void trace(const int* __restrict__ parents, const int* __restrict__ slots,
+                                 int depth, int size, int count, int* __restrict__ paths) {
+    for (i64 set = thread_id(); set < count; set += thread_count()) {
+        int* path = paths + set * size;
+        const int state = depth == size - 1 ? (int)set : path[0];
+        path[0] = parents[state];
+        path[depth] = slots[state];
     }
 }
 
@@ -112,16 +149,70 @@ extern "C" __global__ void count_last(const i64* __restrict__ first_block,
     }
 }
 
-// Follows each finished set one frontier back, and writes that frontier's slot into its path.
-//   paths  (count, size)  filled from the last column; until column 0 gets its own slot, it holds
-//                         the state that the path has reached
-// A thread owns a path.
-extern "C" __global__ void trace(const int* __restrict__ parents, const int* __restrict__ slots,
-                                 int depth, int size, int count, int* __restrict__ paths) {
-    for (i64 set = thread_id(); set < count; set += thread_count()) {
-        int* path = paths + set * size;
-        const int state = depth == size - 1 ? (int)set : path[0];
-        path[0] = parents[state];
-        path[depth] = slots[state];
+// Counting merges equal states. Each has its *ways*: (2, digits), the sets and the combinations
+// that reach it, in base 2^32. A cell of the table is its state's taken letters, which are never
+// none, and then its ways.
+
+// Merges a frontier's states into a table of 2^bits cells that has room for all of them.
+//   size  (1,)  gains the number of new cells
+// A thread owns a state. Whoever makes a digit wrap carries it, so the order does not matter.
+extern "C" __global__ void merge_states(const u64* __restrict__ states,
+                                        const int* __restrict__ parents,
+                                        const int* __restrict__ slots_added, int count,
+                                        const u32* __restrict__ parent_ways,
+                                        const int* __restrict__ spellings, int digits, u64* table,
+                                        int bits, u32* size) {
+    for (i64 state = thread_id(); state < count; state += thread_count()) {
+        const u64 key = ~states[state];
+        u64 cell = key * 0x9e3779b97f4a7c15ull >> (64 - bits), held;
+        while ((held = atomicCAS(table + cell * (digits + 1), 0ull, key)) != 0 && held != key)
+            cell = (cell + 1) & ((1ull << bits) - 1);
+        if (held == 0) atomicAdd(size, 1u);
+        u32* total = (u32*)(table + cell * (digits + 1) + 1);
+        const u32* ways = parent_ways + (i64)parents[state] * 2 * digits;
+        for (int kind = 0; kind < 2; ++kind) {
+            const u64 factor = kind ? spellings[slots_added[state]] : 1;
+            u64 carry = 0;
+            for (int digit = kind * digits; digit < (kind + 1) * digits; ++digit) {
+                carry += ways[digit] * factor;
+                const u32 low = (u32)carry;
+                carry >>= 32;
+                if (low) carry += (atomicAdd(total + digit, low) + (u64)low) >> 32;
+            }
+        }
     }
+}
+
+// Lists a table's states with their ways, in any order. `size` starts at 0. A thread owns a cell.
+extern "C" __global__ void drain_states(const u64* __restrict__ table, int bits, int digits,
+                                        u64* __restrict__ states, u32* __restrict__ ways,
+                                        u32* size) {
+    for (i64 cell = thread_id(); cell < 1ll << bits; cell += thread_count()) {
+        const u64* entry = table + cell * (digits + 1);
+        if (entry[0] == 0) continue;
+        const i64 at = atomicAdd(size, 1u);
+        states[at] = ~entry[0];
+        for (int digit = 0; digit < digits; ++digit) ((u64*)ways)[at * digits + digit] = entry[1 + digit];
+    }
+}
+
+// Sums each column of `totals` times its ways: the combinations for column 1, else the sets.
+//   totals  (count, 3)       null for all ones
+//   sums    (3, digits + 2)  gains the digits of each product, with no carry between them
+// A thread owns a state.
+extern "C" __global__ void weigh_totals(const u32* __restrict__ ways, int digits, int count,
+                                        const u64* __restrict__ totals, u64* sums) {
+    for (int column = 0; column < 3; ++column)
+        for (int digit = 0; digit < digits; ++digit) {
+            u64 first = 0, second = 0, third = 0;
+            for (i64 state = thread_id(); state < count; state += thread_count()) {
+                const u64 way = ways[(2 * state + (column == 1)) * digits + digit];
+                const u64 total = totals ? totals[3 * state + column] : 1;
+                const u64 low = way * (u32)total, high = way * (total >> 32);
+                first += (u32)low, second += (low >> 32) + (u32)high, third += high >> 32;
+            }
+            first = warp_sum(first), second = warp_sum(second), third = warp_sum(third);
+            const u64 mine = lane_id() == 0 ? first : lane_id() == 1 ? second : third;
+            if (lane_id() < 3 && mine) atomicAdd(sums + column * (digits + 2) + digit + lane_id(), mine);
+        }
 }

@@ -1,41 +1,35 @@
 // The pattern matrix as a sum of terms. A term is a letter with its places in a guess, and its row
 // holds that letter's share of the code for each answer. Both kernels see rows as bytes, whatever
-// the size of a code.
+// the size of a code. The host defines LENGTH, RUN and WARPS.
+
+constexpr int CODE_SIZE = LENGTH <= 5 ? 1 : LENGTH <= 10 ? 2 : 4, CODES_A_WORD = 4 / CODE_SIZE;
 
 // Computes each term's row.
 //   keys     (terms,)                letter << 16 | places
-//   answers  (length, answer_pitch)  code points, from the first answer of this tile
-//   rows     (terms, words)          partial codes of code_size bytes, 0 past the last answer
-// A thread owns one 32-bit word of one row.
-extern "C" __global__ void build_terms(const i64* __restrict__ keys, int terms,
-                                       const u32* __restrict__ answers, i64 answer_pitch,
-                                       int length, int width, int code_size,
+//   answers  (LENGTH, answer_pitch)  code points, from the first answer of this tile
+//   rows     (terms, words)          partial codes; the last answer's fills what lies past it
+// A thread owns one 32-bit word of one row, and the grid's y is the term, so nothing divides.
+extern "C" __global__ void build_terms(const i64* __restrict__ keys,
+                                       const u32* __restrict__ answers, int answer_pitch, int width,
                                        u32* __restrict__ rows, int words) {
-    const int codes_a_word = 4 / code_size;
-    for (i64 cell = thread_id(); cell < (i64)terms * words; cell += thread_count()) {
-        const i64 key = keys[cell / words];
-        const u32 letter = (u32)(key >> 16), places = (u32)key & 0xffffu;
-        const int first = (int)(cell % words) * codes_a_word;
-        u32 packed = 0;
-        for (int i = 0; i < codes_a_word && first + i < width; ++i) {
-            u32 held = 0;
-            for (int place = 0; place < length; ++place)
-                held |= (u32)(answers[place * answer_pitch + first + i] == letter) << place;
-            int spare = __popc(held & ~places);
-            u32 code = 0, power = 1;
-            for (int place = 0; place < length; ++place, power *= 3) {
-                if (!(places >> place & 1)) continue;
-                if (held >> place & 1) {
-                    code += 2 * power;
-                } else if (spare > 0) {
-                    code += power;
-                    --spare;
-                }
-            }
-            packed |= code << (8 * code_size * i);
-        }
-        rows[cell] = packed;
+    const int word = blockIdx.x * blockDim.x + threadIdx.x;
+    if (word >= words) return;
+    const u32 letter = (u32)(keys[blockIdx.y] >> 16), places = (u32)keys[blockIdx.y] & 0xffffu;
+    u32 packed = 0;
+#pragma unroll
+    for (int i = 0; i < CODES_A_WORD; ++i) {
+        const int answer = min(CODES_A_WORD * word + i, width - 1);
+        u32 held = 0, code = 0, power = 1;
+#pragma unroll
+        for (int place = 0; place < LENGTH; ++place)
+            held |= (u32)(answers[place * answer_pitch + answer] == letter) << place;
+        int spare = __popc(held & ~places);
+#pragma unroll
+        for (int place = 0; place < LENGTH; ++place, power *= 3)
+            if (places >> place & 1) code += held >> place & 1 ? 2 * power : spare-- > 0 ? power : 0;
+        packed |= code << 8 * CODE_SIZE * i;
     }
+    rows[blockIdx.y * words + word] = packed;
 }
 
 // The 16 bytes that start `skew` bytes before `mine`, where the lane below holds the bytes before.
@@ -54,32 +48,49 @@ __device__ __forceinline__ uint4 shift_back(uint4 mine, int skew) {
 }
 
 // Adds each guess's term rows into its row of the matrix.
-//   rows  (terms, 16 * chunks)  bytes of partial codes
-//   ids   (guesses, length)     0, the empty term, where a letter repeats an earlier one
+//   rows  (terms, chunks)       partial codes, 16 bytes a chunk
+//   ids   (guesses, LENGTH)     0, the empty term, where a letter repeats an earlier one
 //   out   (guesses, out_pitch)  bytes, of which the first `width` in each row are written
-// A block owns a strip of STRIP_CHUNKS 16-byte chunks in a run of rows, so the few term rows that
-// it reads stay in L1. A warp owns one row of the strip at a time, and a lane one chunk. No sum
-// exceeds its code's size, so packed adds never carry.
+// A warp owns a strip of STRIP_CHUNKS chunks in RUN consecutive rows, and a lane one chunk; a
+// block's warps lie side by side. The warp reads its rows' term ids at once, a lane a row, and keeps
+// the terms in registers: sorted guesses share most with the row before. No sum exceeds its code's
+// size, so packed adds never carry.
 // A row may start at any address. Lanes therefore shift their sums onto aligned chunks of memory,
 // and the two lanes that a strip leaves spare let every strip start on a 32-byte sector.
-extern "C" __global__ void sum_terms(const u32* __restrict__ rows, int chunks,
-                                     const int* __restrict__ ids, int length, int guesses,
-                                     int block_rows, int width, u8* __restrict__ out,
-                                     i64 out_pitch) {
-    static_assert(STRIP_CHUNKS == WARP - 2, "a strip leaves two lanes spare");
-    const int lane = lane_id(), chunk = blockIdx.x * STRIP_CHUNKS + lane - 2;
+extern "C" __global__ void __launch_bounds__(WARP * WARPS)
+sum_terms(const uint4* __restrict__ rows, int chunks, const int* __restrict__ ids, int guesses,
+          int width, u8* __restrict__ out, i64 out_pitch) {
+    static_assert(STRIP_CHUNKS == WARP - 2 && RUN <= WARP, "two lanes are spare; a lane has a row");
+    const int lane = lane_id(), strip = blockIdx.x * WARPS + threadIdx.x / WARP;
+    const int first = blockIdx.y * RUN;
+    const int chunk = strip * STRIP_CHUNKS + lane - 2, count = min(RUN, guesses - first);
+    if (count <= 0 || 16 * (strip * STRIP_CHUNKS - 2) >= width) return;
     // Lanes off either end of the row read its end. Their bytes are never stored.
-    const uint4* column = (const uint4*)rows + max(0, min(chunk, chunks - 1));
-    const int first = blockIdx.y * block_rows, stop = min(guesses, first + block_rows);
-
-    for (int guess = first + threadIdx.x / WARP; guess < stop; guess += blockDim.x / WARP) {
-        uint4 sum = make_uint4(0, 0, 0, 0);
-#pragma unroll 5
-        for (int place = 0; place < length; ++place) {
-            const uint4 term = __ldg(column + (i64)ids[(i64)guess * length + place] * chunks);
-            sum = make_uint4(sum.x + term.x, sum.y + term.y, sum.z + term.z, sum.w + term.w);
-        }
-        u8* row = out + guess * out_pitch;
+    const uint4* column = rows + max(0, min(chunk, chunks - 1));
+    int mine[LENGTH];
+    u32 changes[LENGTH];
+    uint4 term[LENGTH];
+#pragma unroll
+    for (int place = 0; place < LENGTH; ++place) {
+        mine[place] = ids[(i64)(first + min(lane, count - 1)) * LENGTH + place] * chunks;
+        const int before = __shfl_up_sync(ALL_LANES, mine[place], 1);
+        changes[place] = __ballot_sync(ALL_LANES, lane == 0 || mine[place] != before);
+    }
+    auto fetch = [&](int i) {
+#pragma unroll
+        for (int place = 0; place < LENGTH; ++place)
+            if (changes[place] >> i & 1)
+                term[place] = __ldg(column + __shfl_sync(ALL_LANES, mine[place], i));
+    };
+    fetch(0);
+    u8* row = out + first * out_pitch;
+    for (int i = 0; i < count; ++i, row += out_pitch) {
+        uint4 sum = term[0];
+#pragma unroll
+        for (int place = 1; place < LENGTH; ++place)
+            sum = make_uint4(sum.x + term[place].x, sum.y + term[place].y, sum.z + term[place].z,
+                             sum.w + term[place].w);
+        if (i + 1 < count) fetch(i + 1);
         const int skew = (int)((u64)row % 16), half_sector = (int)((u64)row / 16 % 2);
         if (skew != 0) sum = shift_back(sum, skew);
         if (lane + half_sector < 2 || lane + half_sector >= WARP) continue;
@@ -90,9 +101,9 @@ extern "C" __global__ void sum_terms(const u32* __restrict__ rows, int chunks,
         } else if (start > -16 && start < width) {
             const u32 words[4] = {sum.x, sum.y, sum.z, sum.w};
 #pragma unroll
-            for (int i = 0; i < 16; ++i)
-                if (start + i >= 0 && start + i < width)
-                    row[start + i] = (u8)(words[i / 4] >> (8 * (i % 4)));
+            for (int b = 0; b < 16; ++b)
+                if (start + b >= 0 && start + b < width)
+                    row[start + b] = (u8)(words[b / 4] >> (8 * (b % 4)));
         }
     }
 }

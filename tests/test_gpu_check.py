@@ -16,17 +16,19 @@ def write_program(path, body):
     path.chmod(0o755)
 
 
-@pytest.mark.parametrize(
-    ("failing", "status"), [("nothing", 0), ("gpu_words", 7), ("pytest", 7), ("benchmarks", 7)]
-)
-def test_every_step_runs_and_any_failure_gives_the_status(tmp_path, failing, status):
+@pytest.mark.parametrize("failing", ["nothing", "gpu_words", "racecheck", "pytest", "benchmarks"])
+def test_every_step_runs_and_any_failure_gives_the_status(tmp_path, failing):
     programs = tmp_path / "bin"
     write_program(programs / "nvidia-smi", "echo 580.65, 9.0")
-    write_program(programs / "python", f'[ $1 = -m ] && echo "$2"; [ "$2" != {failing} ] || exit 7')
+    for program, flag in (("python", "-m"), ("compute-sanitizer", "--tool")):
+        body = f'[ $1 = {flag} ] && echo "$2"; [ "$2" != {failing} ] || exit 7'
+        write_program(programs / program, body)
     env = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "GPUWORDS_VENV": str(tmp_path)}
     result = subprocess.run([ROOT / "scripts/gpu-check"], env=env, capture_output=True, text=True)
-    assert result.stdout.split() == ["gpu_words", "pytest", "benchmarks"]
-    assert result.returncode == status
+    first, *beside, last = result.stdout.split()
+    assert (first, last) == ("gpu_words", "benchmarks")
+    assert sorted(beside) == ["initcheck", "memcheck", "pytest", "racecheck"]
+    assert result.returncode == (0 if failing == "nothing" else 7)
 
 
 @pytest.mark.parametrize(("on_device", "summary"), [("1", "2 skipped"), ("0", "2 failed")])

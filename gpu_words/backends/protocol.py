@@ -1,38 +1,13 @@
 """What a job may ask of a backend. Words arrive as (words, length) arrays of code points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Protocol
 
-from gpu_words.backends.layouts.disjoint import Frontier, MaskIndex
+from gpu_words.backends.layouts.disjoint import MaskIndex
 from gpu_words.backends.layouts.score import Subsets
 from gpu_words.game.metrics import CostTables, Metric
 from gpu_words.support.arrays import Array, DeviceArray
-
-
-class Frontiers(Protocol):
-    """The search for disjoint masks in one index.
-
-    `needed` is the number of letters that the missing words of a set take.
-    """
-
-    def upload(self, array: Array) -> DeviceArray: ...
-
-    def download(self, array: DeviceArray) -> Array: ...
-
-    def expand(self, states: DeviceArray, needed: int) -> Iterator[tuple[Frontier, int]]:
-        """Yield all children of the next few states, and how many states those were.
-
-        Each chunk is valid until the next is asked for.
-        """
-
-    def count_last(self, frontier: Frontier, needed: int, totals: DeviceArray) -> None:
-        """Count the masks that complete each state, into the (parents, 3) uint64 `totals`.
-
-        The columns gain the sets, the combinations of the last two masks, and the states.
-        """
-
-    def trace(self, frontiers: Sequence[Frontier]) -> Array:
-        """For each state of the last frontier, a row of the slots that led to it."""
+from gpu_words.support.progress import Task
 
 
 class SetScorer(Protocol):
@@ -56,7 +31,16 @@ class Backend(Protocol):
     def pattern_blocks(self, guesses: Array, answers: Array) -> Iterator[Array]:
         """Yield the pattern matrix in blocks of rows, each valid until the next is asked for."""
 
-    def frontiers(self, index: MaskIndex) -> Frontiers: ...
+    def find_disjoint(
+        self, index: MaskIndex, size: int, enough: int, in_order: bool, task: Task
+    ) -> tuple[Array, list[int]]:
+        """A row of slots for each set of `size` disjoint masks, and the size of each frontier.
+
+        It may stop once it has `enough` sets. With `in_order`, the rows are sorted.
+        """
+
+    def count_disjoint(self, index: MaskIndex, size: int, task: Task) -> tuple[int, list[int]]:
+        """The combinations of those sets, and the size of each frontier. The last is the sets."""
 
     def total_costs(self, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
         """(guesses, metrics): the costs of splitting all the subsets at once."""

@@ -63,7 +63,7 @@ def fivewords(
     A set treats anagrams as one word and joins them with /. A combination picks one spelling of
     each.
     """
-    from gpu_words.backends.host.masks import MAX_LETTERS
+    from gpu_words.backends.layouts.disjoint import MAX_LETTERS
     from gpu_words.disjoint.search import count_disjoint_sets, find_disjoint_sets
     from gpu_words.words.load import load_merged
 

@@ -60,7 +60,7 @@ def letters(
     from gpu_words.words.load import load_words
 
     top = None if top is None else check_integer("top", top, 1)
-    choose_backend(backend.value, threads)  # Counting needs no kernel, but bad options are refused.
+    choose_backend(backend.value, threads, 0)  # It needs no kernel, but bad options are refused.
     plots.check_plot(plot)
     check_outputs([plot], [source])
     words = load_words(source, length, fold_accents=fold_accents)

@@ -27,7 +27,7 @@ BackendOption = Annotated[
     typer.Option(
         "--backend",
         case_sensitive=False,
-        help="Where to compute. auto is GPUWORDS_BACKEND, else CUDA where it works, else the CPU.",
+        help="Where to compute. auto is GPUWORDS_BACKEND, else whichever finishes first.",
     ),
 ]
 Threads = Annotated[

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
 from gpu_words.support import progress
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import GpuMemoryError, InputError
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -98,7 +98,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _describe(error: Exception) -> str:
-    if isinstance(error, InputError):
+    if isinstance(error, InputError | GpuMemoryError):
         return str(error)
     if isinstance(error, MemoryError):
         return "out of memory. Close other programs, or use smaller lists."

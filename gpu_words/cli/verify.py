@@ -31,7 +31,7 @@ def verify(
 
     if path == STDIN and STDIN in (guesses, answers):
         raise InputError("stdin cannot hold both the tree and a list. Give one of them as a file.")
-    choose_backend(backend.value, threads)  # The replay is plain Python; bad options are refused.
+    choose_backend(backend.value, threads, 0)  # It needs no kernel, but bad options are refused.
     lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents)
     tree = verify_tree(path, *lists, hard=hard, max_guesses=max_guesses, fold_accents=fold_accents)
     records = output.fields([tree], TREE_KEYS)

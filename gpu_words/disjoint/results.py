@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import overload
 
 import numpy as np
@@ -120,8 +121,7 @@ class DisjointSets(Sequence[DisjointSet]):
         return next(self._spell(self._rows[None, range(len(self))[index]]))
 
     def __iter__(self) -> Iterator[DisjointSet]:
-        for rows in self._batches():
-            yield from self._spell(rows)
+        return chain.from_iterable(map(self._spell, self._batches()))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, DisjointSets | list | tuple):

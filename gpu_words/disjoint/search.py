@@ -7,20 +7,21 @@ from string import ascii_lowercase
 import numpy as np
 
 from gpu_words.backends import choose_backend
-from gpu_words.backends.host.counting import Counting
 from gpu_words.backends.host.masks import build_masks
-from gpu_words.disjoint.listing import Listing
 from gpu_words.disjoint.results import (
+    MAX_LISTED_WORDS,
     Anagrams,
     DisjointCount,
     DisjointSets,
     SearchStats,
+    check_listable,
     combinations_of,
 )
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError, check_integer
 from gpu_words.support.progress import track
 from gpu_words.support.timing import Stopwatch
+from gpu_words.words.letters import code_points
 from gpu_words.words.normalise import normalise
 from gpu_words.words.wordlist import WordList, check_word
 
@@ -46,9 +47,14 @@ def find_disjoint_sets(
     rows: Array = np.zeros((int(search.missing == 0), 0), np.int32)
     frontiers: list[int] = []
     if search.is_open:
+        too_many = MAX_LISTED_WORDS // search.missing + 1
+        enough, masks = min(too_many, limit or too_many), search.masks
         with track("searching") as task:
-            listing = Listing(search.masks, search.missing, limit, search.backend, task)
-            rows, frontiers = listing.run(), listing.frontier_sizes
+            slots, frontiers = search.backend.find_disjoint(
+                masks.index, search.missing, enough, limit is not None, task
+            )
+        check_listable(len(slots[:limit]), search.missing, "sets")
+        rows = masks.mask_of_slot.take(slots[:limit])
     search.clock.lap("search")
     groups, rows = search.spell(rows)
     found = DisjointSets(groups, rows, search.alphabet(), search.stats(frontiers))
@@ -71,8 +77,9 @@ def count_disjoint_sets(
     frontiers: list[int] = []
     if search.is_open:
         with track("counting") as task:
-            counting = Counting(search.masks, search.missing, search.backend, task)
-            (sets, combinations), frontiers = counting.run(), counting.frontier_sizes
+            index = search.masks.index
+            combinations, frontiers = search.backend.count_disjoint(index, search.missing, task)
+        sets = frontiers[-1]
     search.clock.lap("search")
     combinations *= combinations_of(search.required)
     return DisjointCount(sets, combinations, search.stats(frontiers))
@@ -127,21 +134,31 @@ class _Search:
 
     def spell(self, rows: Array) -> tuple[list[Anagrams], Array]:
         """The anagram groups in use, sorted, and the rows of masks as rows of those groups."""
-        masks = len(self.masks.masks)
-        in_use = np.zeros(masks + 1, np.bool_)  # The last entry serves words without a mask.
-        in_use[rows] = True
-        members = np.flatnonzero(in_use[self.masks.mask_of_word])
-        words = map(self._words._words.__getitem__, members.tolist())
-        mask_of = dict(zip(words, self.masks.mask_of_word[members].tolist(), strict=True))
-        for number, group in enumerate(self.required):
-            mask_of.update(dict.fromkeys(group, masks + number))
-        groups: dict[int, list[str]] = {}
-        for word in sorted(mask_of):
-            groups.setdefault(mask_of[word], []).append(word)
-        rank = np.zeros(masks + len(self.required), np.int32)
-        rank[list(groups)] = np.arange(len(groups))
-        required = np.broadcast_to(rank[masks:], (len(rows), len(self.required)))
-        return list(map(tuple, groups.values())), np.hstack([rank[rows], required])
+        masks, mask_of_word = len(self.masks.masks), self.masks.mask_of_word
+        in_use = np.zeros(masks + 1, np.bool_)  # The first entry serves words without a mask.
+        in_use[1:][rows] = True
+        members = np.flatnonzero(in_use.take(mask_of_word))
+        group_of = mask_of_word.take(members) - 1
+        if self.required:  # Each is a mask past the last, in every row.
+            extra = np.arange(masks, masks + len(self.required), dtype=rows.dtype)
+            members = np.append(members, [self._words.index(w) for g in self.required for w in g])
+            group_of = np.append(group_of, extra.repeat(list(map(len, self.required))))
+            rows = np.hstack([rows, np.broadcast_to(extra, (len(rows), len(extra)))])
+        text = code_points(self._words).view(f"<U{self._words.length}").take(members)
+        order = text.argsort(kind="stable")
+        # A group is known by the place of its first word in that order.
+        first = np.full(masks + len(self.required), len(order), np.int32)
+        np.minimum.at(first, group_of[order], np.arange(len(order), dtype=np.int32))
+        keys = first[group_of[order]]
+        words = tuple(text[order[keys.argsort(kind="stable")]].tolist())
+        sizes = np.bincount(keys)
+        ranks, sizes = (sizes > 0).cumsum(dtype=np.int32) - 1, sizes[sizes > 0]
+        starts, several = sizes.cumsum() - sizes, np.flatnonzero(sizes > 1)
+        groups: list[Anagrams] = list(zip(map(words.__getitem__, starts.tolist())))
+        spans = several, starts[several], starts[several] + sizes[several]
+        for group, start, stop in zip(*(array.tolist() for array in spans), strict=True):
+            groups[group] = words[start:stop]
+        return groups, ranks.take(first.take(rows))
 
 
 def _banned_letters(without: str) -> str:

@@ -16,6 +16,8 @@ from gpu_words.words.letters import code_points
 from gpu_words.words.pairing import paired_lists
 from gpu_words.words.wordlist import WordList, check_word
 
+CELLS_A_SECOND = 1.2e9
+
 
 class Game:
     """Answers keep their order. Guesses are sorted, so that the lower id wins a tie.
@@ -47,6 +49,11 @@ class Game:
         return np.searchsorted(
             self.guess_letters.view(text)[:, 0], self.answer_letters.view(text)[:, 0]
         )
+
+    @property
+    def scoring_seconds(self) -> float:
+        """Roughly what one core takes to score every guess on all answers: a unit for job sizes."""
+        return len(self.guesses) * len(self.answers) / CELLS_A_SECOND
 
     def guess_id(self, word: str) -> int:
         word = check_word(word, length=self.length)

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
-from gpu_words.backends import choose_backend
-from gpu_words.backends.protocol import DeviceBackend
+from gpu_words.backends import choose_backend, device_backend
 from gpu_words.game.feedback import pattern_dtype
 from gpu_words.matrix.save import is_csv, save_matrix
 from gpu_words.support.arrays import Array
@@ -36,7 +35,7 @@ def pattern_matrix(
     if on_device:
         if out is not None or backend not in ("auto", "cuda"):
             raise InputError("on_device=True needs the cuda backend and no `out`. Drop one.")
-        cuda = cast(DeviceBackend, choose_backend("cuda", threads))
+        cuda = device_backend(threads)
         return cuda.device_patterns(code_points(guesses), code_points(answers))
     if isinstance(out, str | os.PathLike):
         if is_csv(out):

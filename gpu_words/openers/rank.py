@@ -69,7 +69,7 @@ def rank_openers(
         return rank_sets(game, sort, played, selection, backend, threads, checkpoint, cluster)
     if checkpoint is not None or cluster is not None:
         raise InputError("single guesses are no long job. Drop --checkpoint and --cluster.")
-    engine = choose_backend(backend, threads)
+    engine = choose_backend(backend, threads, game.scoring_seconds)
     return _rank_singles(game, sort, np.array(played, np.int64), selection, engine, threads)
 
 

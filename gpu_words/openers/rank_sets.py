@@ -56,7 +56,8 @@ def rank_sets(
     def scorer(ids: Array) -> tuple[SetCosts, Array]:
         """A scorer that holds just these sets' words, and the sets as rows of its matrix."""
         used, rows = np.unique(decode_sets(ids, guesses, size), return_inverse=True)
-        costs = SetCosts(game, after, own_backend(backend, threads, cluster), used)
+        seconds = game.scoring_seconds * len(Metric) * len(ids) / guesses
+        costs = SetCosts(game, after, own_backend(backend, threads, cluster, seconds), used)
         return costs, rows.astype(np.int32).reshape(-1, size)
 
     ranks: dict[int, int] = {}  # By id.

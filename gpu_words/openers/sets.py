@@ -42,6 +42,10 @@ class SetJob:
         cells = len(self.game.guesses) * len(self.game.answers)
         return max(1, PART_CELLS // (cells * (TRIPLES_A_PAIR if self.size == 3 else 1)))
 
+    @property
+    def core_seconds(self) -> float:
+        return self.game.scoring_seconds * len(self.game.guesses) / 30  # Bounds spare the rest.
+
     def options(self) -> dict[str, Any]:
         return {
             "job": "openers",

@@ -88,7 +88,7 @@ def best_openers(
     checkpoint: StrPath | None = None,
     cluster: Any = None,
 ) -> tuple[list[int], Run]:
-    order = promising_first(game, own_backend(backend, threads, cluster))
+    order = promising_first(game, own_backend(backend, threads, cluster, game.scoring_seconds))
     if given:
         order = [guess for guess in order if guess in given]
     elif settings.breadth:

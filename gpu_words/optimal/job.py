@@ -23,6 +23,10 @@ class OptimalJob:
     openers: tuple[int, ...]
     keep: int
 
+    @property
+    def core_seconds(self) -> float:
+        return self.game.scoring_seconds * (20 + 2 * len(self.openers))
+
     def options(self) -> dict[str, Any]:
         return {
             "job": "optimal",

@@ -47,7 +47,8 @@ def review(
     threads: int | None = None,
 ) -> Review:
     """Grade each guess that was `played`. The answer is the last of them, unless it is given."""
-    game, engine = Game(guesses, answers), choose_backend(backend, threads)
+    game = Game(guesses, answers)
+    engine = choose_backend(backend, threads, game.scoring_seconds)
     ids = []
     for number, word in enumerate(word_sequence(played), 1):
         try:

@@ -56,6 +56,7 @@ def simulate(
         breadth=breadth,
         backend=backend,
         threads=threads,
+        is_whole=True,
     )
     nodes, words = [player.start], game.guesses._words
     games: list[tuple[str, ...]] = [()] * len(game.answers)

@@ -57,7 +57,9 @@ class Player:
         backend: str,
         threads: int | None,
         tree: Tree | StrPath | None = None,
+        is_whole: bool = False,
     ) -> None:
+        """`is_whole` if it is to play every answer."""
         if not callable(strategy):
             check_choice("strategy", strategy, STRATEGIES)
         if strategy == "optimal" and strict:
@@ -67,7 +69,11 @@ class Player:
         self.game, self.start = game, Node.start(game, mode_of(hard, strict))
         self.name: str = getattr(strategy, "__name__", "custom") if callable(strategy) else strategy
         self.max_guesses = check_integer("max guesses", max_guesses, 1)
-        self.backend = choose_backend(backend, threads)
+        self.where = backend, threads
+        # Each level of a tree has less to score than the last.
+        self.backend = choose_backend(
+            backend, threads, game.scoring_seconds * (4 if is_whole else 1)
+        )
         self._strategy, self._hard = strategy, hard
         self._breadth = None if breadth is None else check_integer("breadth", breadth, 1)
         self._opener = None if opener is None else game.guess_id(opener)
@@ -155,7 +161,7 @@ class _Optimal:
     def __init__(self, player: Player, hard: bool, breadth: int | None) -> None:
         from gpu_words.optimal.prover import Settings
 
-        self._game, self._backend = player.game, player.backend
+        self._game, self._backend, self._where = player.game, player.backend, player.where
         self._settings = Settings.checked(hard, player.max_guesses, breadth)
         self._has_failed = False
 
@@ -187,5 +193,4 @@ class _Optimal:
 
         if not self._settings.breadth:
             _log.info("searching every opener. --opener or --breadth is much quicker")
-        where = self._backend.name, self._backend.cores
-        return next(iter(best_openers(self._game, self._settings, set(), 1, *where)[0]), None)
+        return next(iter(best_openers(self._game, self._settings, set(), 1, *self._where)[0]), None)

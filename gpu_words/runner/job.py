@@ -39,6 +39,10 @@ class Job(Protocol):
     @property
     def keep(self) -> int: ...
 
+    @property
+    def core_seconds(self) -> float:
+        """Roughly what the whole job takes on one core."""
+
     def options(self) -> dict[str, Any]:
         """Everything but the lists that decides what a part is and what it finds, as JSON."""
 

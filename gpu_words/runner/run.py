@@ -20,11 +20,11 @@ from gpu_words.support.threads import map_parts, stop_if_cancelled
 _log = logging.getLogger("gpu_words")
 
 
-def own_backend(name: str, threads: int | None, cluster: Any) -> Backend:
+def own_backend(name: str, threads: int | None, cluster: Any, core_seconds: float) -> Backend:
     """The backend for this process's share of a job. A client need not have its workers' GPUs."""
     check_choice("backend", name, BACKEND_NAMES)
     is_remote = cluster is not None and cluster != "local"
-    return choose_backend("cpu" if is_remote else name, threads)
+    return choose_backend("cpu" if is_remote else name, threads, core_seconds)
 
 
 class Run:
@@ -50,7 +50,7 @@ class Run:
 
     @cached_property
     def _backend(self) -> Backend:
-        return own_backend(self._backend_name, self._threads, self._cluster)
+        return own_backend(self._backend_name, self._threads, self._cluster, self._job.core_seconds)
 
     @cached_property
     def worker(self) -> Worker:

@@ -12,6 +12,10 @@ class BackendError(InputError):
     """The backend that was asked for cannot run on this machine."""
 
 
+class GpuMemoryError(MemoryError):
+    """The GPU has too little free memory, and no other backend may take over."""
+
+
 def check_integer(name: str, value: int, low: int, high: int | None = None) -> int:
     """`value` as a plain int, or an InputError that says what it may be."""
     try:

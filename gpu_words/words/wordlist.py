@@ -23,27 +23,29 @@ class WordList(Sequence[str]):
     does not fit. `load_words` reads lists as people have them, and skips such words.
     """
 
-    __slots__ = ("_first_places", "_is_distinct", "_length", "_words")
+    __slots__ = ("_encoded", "_first_places", "_is_distinct", "_length", "_words")
     _words: tuple[str, ...]
     _length: int
     _is_distinct: bool  # True once it is known that no word repeats.
     _first_places: dict[str, int] | None
+    _encoded: dict[str, bytes]  # The letters as letters.py has asked for them. Copies share it.
 
     def __init__(self, words: Iterable[str]) -> None:
         if isinstance(words, WordList):
             self._words, self._length = words._words, words._length
             self._first_places, self._is_distinct = words._first_places, words._is_distinct
+            self._encoded = words._encoded
         else:
             self._words = _check_words(words)
             self._length, self._first_places = len(self._words[0]), None
-            self._is_distinct = False
+            self._is_distinct, self._encoded = False, {}
 
     @classmethod
     def _trusted(cls, words: Iterable[str], length: int, is_distinct: bool = False) -> WordList:
         """Wrap words that are known to be normalised and of that length."""
         self = cls.__new__(cls)
         self._words, self._length, self._first_places = tuple(words), length, None
-        self._is_distinct = is_distinct
+        self._is_distinct, self._encoded = is_distinct, {}
         return self
 
     def _without_repeats(self) -> WordList:

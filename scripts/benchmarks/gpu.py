@@ -1,4 +1,4 @@
-"""The CUDA kernels, against the device's own limits."""
+"""Each job on CUDA beside all CPU threads, and the kernels against the device's own limits."""
 
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 
 import gpu_words as gw
-from benchmarks.matrix import large_file_row
-from benchmarks.measure import Row, medians, process_row, seconds_text
-from benchmarks.openers import ranking_rows
+from benchmarks.measure import GPUWORDS, Row, default_lists, faster, medians, run, seconds_text
 from gpu_words.backends.cuda.matrix import MAX_TERMS, DeviceAnswers
 from gpu_words.backends.cuda.probe import find_gpu
 from gpu_words.backends.host.terms import term_bands
 from gpu_words.support.arrays import round_up
+from gpu_words.support.threads import available_threads
 from gpu_words.words.letters import code_points
 
 LAUNCHES = 50
@@ -23,29 +22,50 @@ LAUNCHES = 50
 def rows(options: Namespace) -> Iterator[Row]:
     if options.backend != "cuda":
         return
+    lists, alpha = default_lists(), gw.load_words("words-alpha")
+    wordle, cpu = lists[0], f"{available_threads()} CPU threads"
     yield _matrix_kernels()
-    wordle = gw.load_words("wordle")
-    to_host = partial(gw.pattern_matrix, wordle, wordle, "cuda")
-    yield Row("GPU matrix, words to host array", seconds_text(*medians(to_host, rounds=11)))
+    five = partial(gw.find_disjoint_sets, alpha, backend="cuda")
+    (search,) = medians(lambda: five().stats.seconds["search"], rounds=51)
+    yield _against_prototype("five words, the search", search, 0.18e-3)
 
-    five = partial(gw.find_disjoint_sets, gw.load_words("words-alpha"), backend="cuda")
-    search, whole = medians(lambda: five().stats.seconds["search"], five, rounds=51)
-    yield Row("GPU five words, search", seconds_text(search), target="< 1 ms", met=search < 1e-3)
-    yield Row("GPU five words, list to sets", seconds_text(whole))
+    pinned = find_gpu().pinned(len(wordle) ** 2).reshape(len(wordle), -1)
+    jobs: dict[str, tuple[Callable[..., object], int]] = {
+        "matrix, 12,972², to a fresh array": (partial(gw.pattern_matrix, wordle, wordle), 11),
+        "the same, to a pinned array": (partial(gw.pattern_matrix, wordle, wordle, out=pinned), 11),
+        "five words": (partial(gw.find_disjoint_sets, alpha), 51),
+        "counting triples": (partial(gw.count_disjoint_sets, wordle, 3), 5),
+        "counting sets of four": (partial(gw.count_disjoint_sets, alpha, 4), 5),
+        "all openers": (partial(gw.rank_openers, *lists), 11),
+        "simulate": (partial(gw.simulate, *lists), 5),
+        "ten best pairs": (partial(gw.rank_openers, *lists, size=2, top=10), 1),
+        "proof of salet": (partial(gw.find_optimal, *lists, openers=["salet"]), 3),
+    }
+    for what, (job, rounds) in jobs.items():
+        times = medians(partial(job, backend="cuda"), partial(job, backend="cpu"), rounds=rounds)
+        yield faster(f"GPU: {what}", times[0], cpu, times[1])
+    for command in ("pattern-matrix", "fivewords"):
+        trials = (partial(_process, command, backend) for backend in ("cuda", "cpu"))
+        times = medians(*trials, rounds=3)
+        yield faster(f"GPU: `{command}`, whole process", times[0], cpu, times[1])
 
-    yield from ranking_rows("GPU openers", "cuda")
-    for command in ("pattern-matrix", "fivewords", "openers"):
-        yield process_row(f"{command} --backend cuda", 2)
-    yield process_row("pattern-matrix --backend cuda", 25, cold=True)
-    yield large_file_row("GPU matrix", "cuda")
+
+def _against_prototype(what: str, ours: float, on_an_h100: float) -> Row:
+    """The target is for an H100, where the kernels' prototype took that long."""
+    target = f"{seconds_text(on_an_h100)} on an H100"
+    return Row(f"GPU: {what}", seconds_text(ours), target=target, met=ours <= on_an_h100)
+
+
+def _process(command: str, backend: str) -> float:
+    return run([*GPUWORDS, command, "--backend", backend]).seconds
 
 
 def _matrix_kernels() -> Row:
-    gpu, letters = find_gpu(), code_points(gw.load_words("wordle"))
+    gpu, letters = find_gpu(), code_points(default_lists()[0])
     cupy, side = gpu.cupy, len(letters)
     answers = DeviceAnswers(gpu, letters)
     ((_, terms),) = term_bands(letters, MAX_TERMS)
-    terms = terms._replace(keys=cupy.asarray(terms.keys), ids=cupy.asarray(terms.ids))
+    terms = answers.upload(terms)
     term_rows = cupy.empty(terms.count * round_up(side, 16) // 4, np.uint32)
     out = cupy.empty(side * side, np.uint8)
 
@@ -56,9 +76,7 @@ def _matrix_kernels() -> Row:
     # CuPy fills an array with zeros by cudaMemsetAsync.
     trials = (partial(_queued, cupy, work) for work in (kernels, partial(out.fill, 0)))
     ours, memset = medians(*trials, rounds=5)
-    against, share = f"device memset: {seconds_text(memset)}", memset / ours
-    what = f"GPU matrix kernels, {side:,}²"
-    return Row(what, seconds_text(ours), against, f"{share:.0%}", "≥ 70%", share >= 0.7)
+    return faster(f"GPU: matrix kernels, {side:,}²", ours, "device memset", memset, 0.66)
 
 
 def _queued(cupy: Any, work: Callable[[], None]) -> float:

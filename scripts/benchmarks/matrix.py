@@ -11,6 +11,7 @@ from string import ascii_lowercase
 import numpy as np
 
 import gpu_words as gw
+from benchmarks import release
 from benchmarks.measure import Row, at_most, medians, memory_row, process_row
 from gpu_words.support.threads import available_threads, map_parts
 
@@ -26,7 +27,10 @@ def rows(options: Namespace) -> Iterator[Row]:
             rounds=31,
         )
         what = f"matrix, {len(words):,}², {threads} thread{'s' * (threads > 1)}"
-        yield at_most(what, ours, "filling a fresh array", fill, 1.5)
+        yield at_most(what, ours, "filling a fresh array", fill, 1.3)
+    code = "gw.pattern_matrix(G, G, on_device=True)"
+    ours, theirs = release.both(options, code, setup=release.IDLE_GPU, rounds=301)
+    yield at_most("matrix `on_device`, the host's work", ours, "release", theirs, 0.5)
     yield process_row("pattern-matrix", 2)
     yield process_row("pattern-matrix", 25, cold=True)
     yield large_file_row("matrix", "cpu")

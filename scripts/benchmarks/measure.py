@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -52,15 +52,22 @@ def seconds_text(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
 
 
-def at_most(what: str, ours: float, name: str, theirs: float, limit: float) -> Row:
-    ratio, against = ours / theirs, f"{name}: {seconds_text(theirs)}"
-    return Row(what, seconds_text(ours), against, f"{ratio:.2f}×", f"≤ {limit:g}×", ratio <= limit)
-
-
-def faster(what: str, ours: float, name: str, theirs: float, factor: float) -> Row:
+def faster(
+    what: str, ours: float, name: str, theirs: float | None, factor: float | None = None
+) -> Row:
+    """Every ratio is their time over ours, so under 1 we are the slower. `factor` is the target."""
+    if theirs is None:
+        return Row(what, seconds_text(ours))
     ratio, against = theirs / ours, f"{name}: {seconds_text(theirs)}"
-    texts = f"{ratio:.2f}× faster", f"≥ {factor:g}× faster"
-    return Row(what, seconds_text(ours), against, *texts, ratio >= factor)
+    row = Row(what, seconds_text(ours), against, f"{ratio:,.2f}× faster")
+    if factor is None:
+        return row
+    return replace(row, target=f"≥ {factor:.3g}× faster", met=ratio >= factor)
+
+
+def at_most(what: str, ours: float, name: str, theirs: float | None, limit: float) -> Row:
+    """For a target that is stated as a multiple of their time."""
+    return faster(what, ours, name, theirs, 1 / limit)
 
 
 def timed(trial: Trial) -> float:

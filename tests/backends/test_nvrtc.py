@@ -2,11 +2,16 @@
 
 import os
 import re
+import signal
+import subprocess
+import sys
+import time
 
 import pytest
 
-from gpu_words.backends.cuda.source import OPTIONS, kernel_source
+from gpu_words.backends.cuda.source import compile_options, kernel_source
 from gpu_words.support.resources import resource_folder
+from tests.conftest import python_environment
 
 try:
     from cuda.bindings import nvrtc
@@ -17,6 +22,8 @@ except ImportError:
 
 ARCHITECTURES = [75, 80, 86, 89, 90, 100, 120]
 FAMILIES = sorted(path.stem for path in resource_folder("kernels").glob("*.cu"))
+MACROS = {"matrix": [{"LENGTH": length, "RUN": 8, "WARPS": 8} for length in (5, 10, 15)]}
+BUILDS = [(family, macros) for family in FAMILIES for macros in MACROS.get(family, [{}])]
 LOCAL_MEMORY = re.compile(
     r"Function properties for (\w+)\s.*?"
     r"(\d+) bytes stack frame, (\d+) bytes spill stores, (\d+) bytes spill loads",
@@ -36,9 +43,9 @@ def read_text(program, get_size, get_text):
     return text.rstrip(b"\0").decode()
 
 
-def compile_source(source, target):
+def compile_source(source, target, **macros):
     """Returns the compiler's log, and the PTX that it assembled."""
-    options = [*OPTIONS, f"--gpu-architecture={target}", "--ptxas-options=-v"]
+    options = [*compile_options(**macros), f"--gpu-architecture={target}", "--ptxas-options=-v"]
     # With a driver present NVRTC caches, and a cached build has no report from ptxas.
     if checked(nvrtc.nvrtcVersion()) >= 13:
         options.append("--no-cache")
@@ -63,9 +70,9 @@ def test_there_are_kernels_to_compile():
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-@pytest.mark.parametrize("family", FAMILIES)
-def test_kernels_compile_with_no_warning_stack_or_spill(family, architecture):
-    log, ptx = compile_source(kernel_source(family), f"sm_{architecture}")
+@pytest.mark.parametrize(("family", "macros"), BUILDS, ids=str)
+def test_kernels_compile_with_no_warning_stack_or_spill(family, macros, architecture):
+    log, ptx = compile_source(kernel_source(family), f"sm_{architecture}", **macros)
     kernels = set(re.findall(r"\.entry (\w+)", ptx))
     usage = local_memory(log)
     assert "warning" not in log.lower(), log
@@ -84,3 +91,44 @@ def test_a_stack_frame_is_noticed():
     """
     log, _ = compile_source(source, "sm_75")
     assert local_memory(log)["framed"][0] >= 64 * 4
+
+
+WAITS = {
+    "threads": "map_parts(lambda _: spin(), range(3), 3)",
+    # This thread's own part is done at once, so it only waits.
+    "others": "map_parts(lambda _: time.sleep(0.1) if is_main() else spin(), range(2), 2)",
+    "compiling": "wait_for(threading.Event().wait)",
+    "prompt": "Gpu(cupy, 0).kernel('probe', 'count_lanes'); ready(); input()",
+}
+
+
+@pytest.mark.parametrize("wait", WAITS)
+def test_ctrl_c_ends_every_wait_after_a_real_compile(cpp_compiler, wait):
+    """NVRTC leaves SA_RESTART set on SIGINT, and a wait with no timeout is then deaf to it."""
+    code = f"""
+import threading, time
+from gpu_words.backends.cuda.gpu import Gpu, kernel_source
+from gpu_words.support.threads import map_parts, stop_if_cancelled, wait_for
+from tests.backends.test_nvrtc import compile_source
+from tests.emulator import cupy
+def spin():
+    while True:
+        stop_if_cancelled(), time.sleep(0.01)
+def is_main():
+    return threading.current_thread() is threading.main_thread()
+def ready():
+    print(flush=True)
+compile_source(kernel_source("probe"), "sm_90")
+{"" if wait == "prompt" else "ready()"}
+{WAITS[wait]}
+"""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", code], env=python_environment(), **pipes) as child:
+        try:
+            child.stdout.readline()
+            time.sleep(0.5)
+            child.send_signal(signal.SIGINT)
+            child.wait(30)
+            assert b"KeyboardInterrupt" in child.stderr.read()
+        finally:
+            child.kill()

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import gpu_words as gw
 from gpu_words.backends import choose_backend
+from gpu_words.backends.cuda.disjoint import CudaFrontiers
 from gpu_words.backends.host.masks import build_masks
 from tests import made_up, reference
 
@@ -102,6 +103,44 @@ def test_words_without_a_vowel_are_not_lost(backend, vowelless):
         )
 
 
+def test_five_words_takes_one_upload_and_one_wait(emulator):
+    words = gw.load_words("words-alpha")
+    choose_backend("cuda")
+    emulator.work.clear()
+    assert len(gw.find_disjoint_sets(words, backend="cuda")) == 538
+    assert [emulator.work[kind] for kind in ("uploads", "launches", "waits")] == [1, 6, 1]
+
+
+@pytest.mark.parametrize("spare", [0, -1])
+def test_queued_levels_hold_exactly_their_capacity(emulator, monkeypatch, spare):
+    words = made_up.heterograms(100, 3, made_up.LATIN[:13])
+    expected = gw.find_disjoint_sets(words, 4, backend="cpu")
+    most = max(expected.stats.frontiers)
+    monkeypatch.setattr("gpu_words.backends.cuda.disjoint.QUEUED_STATES", most + spare)
+    choose_backend("cuda")
+    emulator.work.clear()
+    found = gw.find_disjoint_sets(words, 4, backend="cuda")
+    assert (found, found.stats.frontiers) == (expected, expected.stats.frontiers)
+    assert (emulator.work["waits"] == 1) == (spare == 0)
+
+
+def test_counting_brings_no_states_back_from_the_device(emulator):
+    words = made_up.heterograms(400, 3, made_up.LATIN[:18])
+    emulator.work.clear()
+    count = gw.count_disjoint_sets(words, 5, backend="cuda")
+    assert count == gw.count_disjoint_sets(words, 5, backend="cpu")
+    assert count.stats.frontiers[2] > 10_000 > 10 * emulator.work["bytes to host"]
+
+
+def test_threads_that_grow_one_table_count_as_one_thread_does():
+    words = gw.load_words("words-alpha")[::2]
+    counts = [gw.count_disjoint_sets(words, 4, backend="cpu", threads=n) for n in (1, 2, 7)]
+    listed = gw.find_disjoint_sets(words, 4, backend="cpu")
+    assert {(c.sets, c.combinations, c.stats.frontiers) for c in counts} == {
+        (len(listed), listed.combinations, listed.stats.frontiers)
+    }
+
+
 def test_a_small_device_gets_small_frontiers(emulator, monkeypatch):
     monkeypatch.setattr(emulator, "memory_bytes", emulator.used_bytes + 2_000_000)
     words = made_up.heterograms(170, 3, made_up.LATIN[:13])
@@ -109,20 +148,20 @@ def test_a_small_device_gets_small_frontiers(emulator, monkeypatch):
 
 
 @pytest.mark.parametrize("backend", [pytest.param("cuda", marks=pytest.mark.cuda)], indirect=True)
-@pytest.mark.parametrize(("spare", "launches"), [(0, 1), (-1, 2)])
-def test_a_frontier_holds_exactly_its_capacity(backend, monkeypatch, spare, launches):
+@pytest.mark.parametrize(("spare", "is_whole"), [(0, True), (-1, False)])
+def test_a_frontier_holds_exactly_its_capacity(backend, monkeypatch, spare, is_whole):
     masks = build_masks(gw.WordList(dict.fromkeys(made_up.heterograms(40, 2, "abcdefgh"))))
-    frontiers = choose_backend(backend).frontiers(masks.index)
-    states = frontiers.upload(np.repeat(masks.root(), 200))
+    frontiers = CudaFrontiers(choose_backend(backend).gpu, masks.index)
+    states = frontiers.upload(np.repeat(masks.index.root, 200))
 
     def children():
-        return [sorted(chunk.parent.get().tolist()) for chunk, _ in frontiers.expand(states, 4)]
+        return [sorted(chunk.parent.get().tolist()) for chunk, _ in frontiers.expand(states, 2)]
 
     (everything,) = children()
     assert len(everything) > len(masks.index.keeps)  # The least capacity that a frontier gets.
     monkeypatch.setattr("gpu_words.backends.cuda.disjoint.FRONTIER_STATES", len(everything) + spare)
     chunks = children()
-    assert (len(chunks), [*itertools.chain(*chunks)]) == (launches, everything)
+    assert (len(chunks) == 1, [*itertools.chain(*chunks)]) == (is_whole, everything)
 
 
 def test_totals_past_64_bits_are_exact(backend):

@@ -86,6 +86,7 @@ class ndarray:
         stream = stream or streams.get_current_stream()
         with streams.device_lock:
             self._use(stream, writes=False)
+            streams.work["bytes to host"] += self.nbytes
             if blocking:
                 stream.synchronize()
                 out[...] = self._values
@@ -102,6 +103,7 @@ class ndarray:
         with streams.device_lock:
             self._use(stream or streams.get_current_stream(), writes=True)
             self._values[...] = arr
+            streams.work["uploads"] += 1
 
     def _check_host_array(self, host):
         if not isinstance(host, np.ndarray):

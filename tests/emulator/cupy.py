@@ -13,6 +13,7 @@ cuda = SimpleNamespace(
     Device=device.Device,
     Stream=streams.Stream,
     alloc_pinned_memory=memory.alloc_pinned_memory,
+    pinned_memory=SimpleNamespace(is_memory_pinned=memory.is_memory_pinned),
     get_current_stream=streams.get_current_stream,
     compiler=SimpleNamespace(CompileException=errors.CompileException),
     driver=SimpleNamespace(CUDADriverError=errors.CUDADriverError),
@@ -20,7 +21,7 @@ cuda = SimpleNamespace(
     runtime=SimpleNamespace(
         CUDARuntimeError=errors.CUDARuntimeError,
         driverGetVersion=lambda: device.CUDA_VERSION,
-        getDeviceCount=lambda: 1,
+        getDeviceCount=lambda: device.hardware.devices,
         getDeviceProperties=device.get_device_properties,
         runtimeGetVersion=lambda: device.CUDA_VERSION,
     ),

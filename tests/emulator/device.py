@@ -1,6 +1,8 @@
-"""The one emulated GPU, and what CuPy says about it."""
+"""The emulated GPUs, and what CuPy says about them."""
 
 import random
+import threading
+from collections import Counter
 from dataclasses import dataclass, field
 
 from tests.emulator import streams
@@ -16,6 +18,8 @@ class Hardware:
 
     memory_bytes: int = 2**30
     multiprocessors: int = 2
+    devices: int = 1
+    work: Counter = field(default_factory=lambda: streams.work)
     # Each launch draws its order of blocks, warps and lanes from here.
     order: random.Random = field(default_factory=lambda: random.Random(0))
     # Bytes by address. Finalisers change it at any moment, so it is read through a copy.
@@ -30,7 +34,7 @@ hardware = Hardware()
 
 
 def check_device(device):
-    if device != 0:
+    if not 0 <= device < hardware.devices:
         raise CUDARuntimeError(INVALID_DEVICE)
 
 
@@ -45,16 +49,25 @@ def get_device_properties(device):
     }
 
 
+class _Entered(threading.local):
+    def __init__(self):
+        self.devices = [0]
+
+
+_entered = _Entered()
+
+
 class Device:
     def __init__(self, device=None):
-        self.id = 0 if device is None else int(device)
+        self.id = _entered.devices[-1] if device is None else int(device)
 
     def __enter__(self):
         check_device(self.id)
+        _entered.devices.append(self.id)
         return self
 
     def __exit__(self, *exception):
-        pass
+        _entered.devices.pop()
 
     def synchronize(self):
         check_device(self.id)
@@ -68,7 +81,3 @@ class Device:
     @property
     def compute_capability(self):
         return "{major}{minor}".format(**get_device_properties(self.id))
-
-    @property
-    def attributes(self):
-        return {"MultiProcessorCount": get_device_properties(self.id)["multiProcessorCount"]}

@@ -11,7 +11,7 @@ import numpy as np
 from tests.emulator import compiler, streams
 from tests.emulator.arrays import ndarray
 from tests.emulator.declarations import MAX_THREADS, entry_table
-from tests.emulator.device import hardware
+from tests.emulator.device import Device, hardware
 from tests.emulator.errors import CUDADriverError, EmulatorError
 
 MAX_GRID = (2**31 - 1, 65_535, 65_535)
@@ -42,6 +42,8 @@ class Parameter(ctypes.Structure):
             return None
         if not isinstance(value, ndarray):
             return f"must be a device array, not {_describe(value)}"
+        if value._allocation.device != Device().id:
+            return f"is on device {value._allocation.device}, which is not the current one"
         if not value.flags.c_contiguous:
             return "is not C-contiguous"
         if self.kind != b"V" and value.dtype != self.dtype:
@@ -118,6 +120,7 @@ class RawKernel:
             for parameter, value in pairs:
                 if isinstance(value, ndarray):
                     value._use(streams.get_current_stream(), writes=parameter.writable)
+            streams.work["launches"] += 1
             fault = self._library.emulator_launch(
                 self._entry.call,
                 (ctypes.c_void_p * len(packed))(*(value.ctypes.data for value in packed)),

@@ -1,6 +1,7 @@
 """Device and pinned memory."""
 
 import ctypes
+import itertools
 import operator
 import weakref
 
@@ -8,13 +9,15 @@ import numpy as np
 
 from tests.emulator import streams
 from tests.emulator.compiler import SANITIZE
-from tests.emulator.device import hardware
+from tests.emulator.device import Device, hardware
 from tests.emulator.errors import EmulatorError, OutOfMemoryError
 
 GARBAGE = 0xA5
 ALIGNMENT = 256
 # Garbage after each allocation that must stay as it is. ASan has its own red zones.
 GUARD = b"" if SANITIZE else bytes([GARBAGE]) * 256
+
+_pinned, _serials = weakref.WeakValueDictionary(), itertools.count()
 
 _libc = ctypes.CDLL(None)
 _libc.posix_memalign.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t]
@@ -37,7 +40,8 @@ class Allocation:
             ):
                 raise OutOfMemoryError(nbytes, hardware.used_bytes)
             hardware.allocations[pointer.value] = nbytes
-        self.address, self.nbytes = pointer.value, nbytes
+        self.address, self.nbytes, self.device = pointer.value, nbytes, Device().id
+        hardware.work[f"allocations on {self.device}"] += 1
         weakref.finalize(self, _release, self.address).atexit = False
         ctypes.memset(self.address, GARBAGE, nbytes + len(GUARD))
         self._uses = {}
@@ -73,4 +77,10 @@ def alloc_pinned_memory(size):
     """A buffer that, as in CuPy's pool, is rounded up to a power of two of at least 512 bytes."""
     size = operator.index(size)
     rounded = max(512, 1 << (size - 1).bit_length()) if size else 0
-    return memoryview(np.full(rounded, GARBAGE, np.uint8))
+    memory = _pinned[next(_serials)] = np.full(rounded, GARBAGE, np.uint8)
+    return memoryview(memory)
+
+
+def is_memory_pinned(address):
+    blocks = [reference() for reference in _pinned.valuerefs()]
+    return any(b is not None and 0 <= address - b.ctypes.data < b.size for b in blocks)

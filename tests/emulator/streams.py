@@ -2,9 +2,13 @@
 
 import threading
 import weakref
+from collections import Counter
 
 # Held for each launch and copy, since the scheduler's state is global and its atomics are plain.
 device_lock = threading.RLock()
+
+# The launches, uploads and waits so far.
+work = Counter()
 
 _streams = weakref.WeakSet()
 
@@ -30,6 +34,7 @@ class Stream:
                 destination[...] = values
             self._deliveries.clear()
             self._synchronizations += 1
+            work["waits"] += 1
 
 
 _default = Stream()

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import gpu_words as gw
 from gpu_words.backends import choose_backend
+from gpu_words.backends.cuda import matrix as cuda_matrix
 from gpu_words.words.letters import code_points
 from tests import made_up, reference
 from tests.conftest import ON_DEVICE
@@ -104,11 +105,26 @@ def test_on_device_reaches_past_two_billion_cells():
         assert [matrix[row].get().tolist()] == reference.pattern_matrix([words[row]], words)
 
 
+@pytest.mark.parametrize("backend", [pytest.param("cuda", marks=pytest.mark.cuda)], indirect=True)
+@pytest.mark.parametrize("is_pinned", [False, True])
+def test_only_memory_that_is_not_pinned_is_filled_through_blocks(
+    backend, sizes, monkeypatch, is_pinned
+):
+    words = made_up.words(70, 6, "abcde")
+    out = (choose_backend(backend).gpu.pinned if is_pinned else bytearray)(2 * 70 * 70)
+    out = np.frombuffer(out, np.uint16).reshape(70, 70)
+    monkeypatch.setattr(cuda_matrix, "_download", mock.Mock(wraps=cuda_matrix._download))
+    assert gw.pattern_matrix(words, words, backend, out, threads=3) is out
+    assert out.tolist() == reference.pattern_matrix(words, words)
+    assert cuda_matrix._download.called != is_pinned
+
+
 def test_each_thread_makes_its_two_streams_once(emulator, monkeypatch):
     def build_three_times():
         for _ in range(3):
-            gw.pattern_matrix(["crane"], ["cigar"], "cuda")
+            list(choose_backend("cuda").pattern_blocks(letters, letters))
 
+    letters = code_points(gw.WordList(["crane"]))
     cuda = choose_backend("cuda").gpu.cupy.cuda
     monkeypatch.setattr(cuda, "Stream", mock.Mock(wraps=cuda.Stream))
     build_three_times()
@@ -129,7 +145,6 @@ def test_blocks_closed_early_leave_no_copy_under_way(emulator, monkeypatch):
 
 
 def test_a_matrix_larger_than_the_device_streams_through_it(emulator, monkeypatch):
-    monkeypatch.setattr("gpu_words.backends.cuda.matrix.BLOCK_BYTES", 50_000)
     monkeypatch.setattr(emulator, "memory_bytes", emulator.used_bytes + 400_000)
     words = made_up.words(900, 5)
     assert np.array_equal(*(gw.pattern_matrix(words, words, name) for name in ("cuda", "cpu")))

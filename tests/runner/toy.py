@@ -51,6 +51,7 @@ class Toy:
     order: tuple[int, ...] = tuple(range(PARTS))
     game: Game = field(default_factory=lambda: Game(["ab", "cd", "ef"], ["ab", "cd"]))
     name: str = "toy"
+    core_seconds: float = 60.0
 
     def options(self):
         return {"job": self.name, "keep": self.keep}

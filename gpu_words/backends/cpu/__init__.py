@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
-from gpu_words.backends.cpu import disjoint, matrix, score, sets
+from gpu_words.backends.cpu import counting, disjoint, matrix, score, sets
+from gpu_words.backends.host.counting import Counting
+from gpu_words.backends.host.listing import Listing
 from gpu_words.backends.layouts.disjoint import MaskIndex
 from gpu_words.backends.layouts.score import Subsets
-from gpu_words.backends.protocol import Frontiers, SetScorer
+from gpu_words.backends.protocol import SetScorer
 from gpu_words.game.metrics import CostTables, Metric
 from gpu_words.support.arrays import Array
+from gpu_words.support.progress import Task
 
 
 class CpuBackend:
@@ -22,8 +25,13 @@ class CpuBackend:
     def pattern_blocks(self, guesses: Array, answers: Array) -> Iterator[Array]:
         return matrix.pattern_blocks(guesses, answers, self.threads)
 
-    def frontiers(self, index: MaskIndex) -> Frontiers:
-        return disjoint.CpuFrontiers(index)
+    def find_disjoint(
+        self, index: MaskIndex, size: int, enough: int, in_order: bool, task: Task
+    ) -> tuple[Array, list[int]]:
+        return Listing(disjoint.CpuFrontiers(index), size, enough, in_order, task).run(self.threads)
+
+    def count_disjoint(self, index: MaskIndex, size: int, task: Task) -> tuple[int, list[int]]:
+        return Counting(counting.CpuCounter(index, self.threads), size, task).run()
 
     def total_costs(self, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
         return score.score(guesses, subsets, tables, None, self.threads)

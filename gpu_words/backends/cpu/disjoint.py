@@ -1,10 +1,11 @@
 """Expands frontiers of disjoint masks on the CPU."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
-from gpu_words.backends.layouts.disjoint import BLOCK_LANES, Frontier, Hits, MaskIndex
+from gpu_words.backends.layouts.disjoint import BLOCK_LANES, Frontier, Hits, MaskIndex, Scratch
 from gpu_words.backends.native.kernel import Kernel
 from gpu_words.backends.native.scratch import borrowed
 from gpu_words.support.arrays import Array
@@ -15,14 +16,29 @@ BATCH_BLOCKS = 1 << 14
 CALL_BLOCKS = 1 << 24  # Blocks that one call may test, which keeps it short enough for Ctrl-C.
 
 _expand = Kernel("cpu.disjoint", "expand")
-_count_last = Kernel("cpu.disjoint", "count_last")
+_list_at_once = Kernel("cpu.disjoint", "list_at_once")
+
+
+@contextmanager
+def borrowed_scratch(index: MaskIndex, room: int) -> Iterator[Scratch]:
+    blocks = len(index.fits)
+    batch = max(1, min(BATCH_STATES, BATCH_BLOCKS // blocks))
+    words, room = (batch * blocks + 1) * BLOCK_LANES, max(room, len(index.keeps))
+    with borrowed(2 * words + 2 * room + batch + 1) as memory:
+        bits, origins = memory[: 2 * words].reshape(2, words)
+        free, links = memory[2 * words : 2 * (words + room)].reshape(2, room)
+        size = memory[2 * (words + room) :].view(np.int64)
+        hits = Hits(bits, origins.view(np.int64), size[1:], batch)
+        yield Scratch(hits, Frontier(free, *links.view(np.int32).reshape(2, room)), room, size)
+
+
+def call_states(index: MaskIndex) -> int:
+    return max(1, CALL_BLOCKS // len(index.fits))
 
 
 class CpuFrontiers:
     def __init__(self, index: MaskIndex) -> None:
-        self._index = index
-        self._blocks = len(index.fits)
-        self._call_states = max(1, CALL_BLOCKS // max(1, self._blocks))
+        self.index = index
 
     def upload(self, array: Array) -> Array:
         return array
@@ -30,27 +46,22 @@ class CpuFrontiers:
     def download(self, array: Array) -> Array:
         return array
 
-    def expand(self, states: Array, needed: int) -> Iterator[tuple[Frontier, int]]:
-        batch = max(1, min(BATCH_STATES, BATCH_BLOCKS // self._blocks))
-        words = (batch * self._blocks + 1) * BLOCK_LANES
-        room = max(FRONTIER_STATES, len(self._index.keeps))
-        with borrowed(2 * words + 2 * room + batch + 1) as memory:
-            bits, origins = memory[: 2 * words].reshape(2, words)
-            free, links = memory[2 * words : 2 * (words + room)].reshape(2, room)
-            size = memory[2 * (words + room) :].view(np.int64)
-            hits = Hits(bits, origins.view(np.int64), size[1:], batch)
-            out = Frontier(free, *links.view(np.int32).reshape(2, room))
-            start = 0
-            while start < len(states):
-                stop = min(len(states), start + self._call_states)
-                stop = _expand(self._index, states, start, stop, needed, hits, out, room, size)
-                yield out.head(int(size[0])), stop - start
-                start = stop
+    def list_at_once(self, size: int) -> tuple[Array, list[int]] | None:
+        sizes = np.empty(size, np.int64)
+        with borrowed_scratch(self.index, min(FRONTIER_STATES, call_states(self.index))) as scratch:
+            if (start := _list_at_once(self.index, size, scratch, sizes)) < 0:
+                return None
+            rows = scratch.out.slot[start : start + sizes[-1] * size].reshape(-1, size)
+            return rows.copy(), sizes.tolist()
 
-    def count_last(self, frontier: Frontier, needed: int, totals: Array) -> None:
-        for start in range(0, len(frontier.free), self._call_states):
-            stop = min(len(frontier.free), start + self._call_states)
-            _count_last(self._index, frontier, start, stop, needed, totals)
+    def expand(self, states: Array, missing: int) -> Iterator[tuple[Frontier, int]]:
+        index, start = self.index, 0
+        with borrowed_scratch(index, FRONTIER_STATES) as scratch:
+            while start < len(states):
+                stop = min(len(states), start + call_states(index))
+                stop = _expand(index, states, start, stop, missing * index.length, scratch)
+                yield scratch.out.head(int(scratch.size[0])), stop - start
+                start = stop
 
     def trace(self, frontiers: Sequence[Frontier]) -> Array:
         paths = np.empty((len(frontiers[-1].free), len(frontiers)), np.int32)

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
-from gpu_words.backends.cuda import disjoint, matrix, score
+from gpu_words.backends.cuda import counting, disjoint, matrix, score
 from gpu_words.backends.cuda.gpu import Gpu
+from gpu_words.backends.host.counting import Counting
+from gpu_words.backends.host.listing import Listing
 from gpu_words.backends.layouts.disjoint import MaskIndex
 from gpu_words.backends.layouts.score import Subsets
-from gpu_words.backends.protocol import Frontiers, SetScorer
+from gpu_words.backends.protocol import SetScorer
 from gpu_words.game.metrics import CostTables, Metric
 from gpu_words.support.arrays import Array, DeviceArray
+from gpu_words.support.progress import Task
 
 
 class CudaBackend:
@@ -19,10 +22,7 @@ class CudaBackend:
         self.gpu, self.cores = gpu, cores
 
     def fill_patterns(self, guesses: Array, answers: Array, out: Array) -> None:
-        start = 0
-        for block in self.pattern_blocks(guesses, answers):
-            out[start : start + len(block)] = block
-            start += len(block)
+        matrix.fill_patterns(self.gpu, guesses, answers, out, self.cores)
 
     def pattern_blocks(self, guesses: Array, answers: Array) -> Iterator[Array]:
         return matrix.pattern_blocks(self.gpu, guesses, answers)
@@ -30,8 +30,14 @@ class CudaBackend:
     def device_patterns(self, guesses: Array, answers: Array) -> DeviceArray:
         return matrix.device_patterns(self.gpu, guesses, answers)
 
-    def frontiers(self, index: MaskIndex) -> Frontiers:
-        return disjoint.CudaFrontiers(self.gpu, index)
+    def find_disjoint(
+        self, index: MaskIndex, size: int, enough: int, in_order: bool, task: Task
+    ) -> tuple[Array, list[int]]:
+        frontiers = disjoint.CudaFrontiers(self.gpu, index)
+        return Listing(frontiers, size, enough, in_order, task).run(self.threads)
+
+    def count_disjoint(self, index: MaskIndex, size: int, task: Task) -> tuple[int, list[int]]:
+        return Counting(counting.CudaCounter(self.gpu, index), size, task).run()
 
     def total_costs(self, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
         return score.score(self.gpu, guesses, subsets, tables, None)

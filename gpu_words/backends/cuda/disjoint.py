@@ -1,75 +1,76 @@
-"""Host code for kernels/disjoint.cu."""
+"""Host code for the frontiers of kernels/disjoint.cu."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from gpu_words.backends.cuda.gpu import WARP, Gpu
-from gpu_words.backends.layouts.disjoint import Frontier, MaskIndex
+from gpu_words.backends.layouts.disjoint import MAX_LETTERS, Frontier, MaskIndex
 from gpu_words.support.arrays import Array, DeviceArray
 
-FRONTIER_STATES = 1 << 21  # 32 MB for each depth of the search.
+QUEUED_STATES = 1 << 18  # For each depth of a search that waits once: 4 MB.
+QUEUED_SETS = 1 << 12  # Sets that come back with that wait.
+QUEUED_WARPS = 64  # For each processor. The host does not know a level's size.
+FRONTIER_STATES = 1 << 21  # For each depth of a search in chunks: 32 MB.
 CALL_BLOCKS = 1 << 28  # Blocks that one launch may test, which keeps it short enough for Ctrl-C.
 
 
 class CudaFrontiers:
     def __init__(self, gpu: Gpu, index: MaskIndex) -> None:
-        self._gpu, self._cupy = gpu, gpu.cupy
+        self.index, self._gpu = index, gpu
         self._slots = len(index.keeps)
-        self._call_states = max(1, CALL_BLOCKS // max(1, len(index.fits)))
-        self._lookup = (
-            *map(self.upload, (index.first_block, index.fits)),
-            np.int32(len(index.chunks)),
+        self.call_states = max(1, CALL_BLOCKS // max(1, len(index.fits)))
+        first_block, fits, keeps, vowels, self._root, self._sizes = gpu.upload(
+            *(index.first_block, index.fits, index.keeps, index.vowels, index.root),
+            np.array([1] + [0] * MAX_LETTERS, np.uint32),  # No set has more words than that.
         )
-        self._keeps = *map(self.upload, (index.keeps, index.vowels)), np.int32(index.length)
-        self._weights = (
-            *map(self.upload, (index.spellings, index.extra_spellings)),
-            np.int32(index.planes),
-        )
+        self.lookup = first_block, fits, np.int32(len(index.chunks))
+        self._keeps = keeps, vowels
 
     def upload(self, array: Array) -> DeviceArray:
-        return self._cupy.asarray(array)
+        return self._gpu.cupy.asarray(array)
 
     def download(self, array: DeviceArray) -> Array:
         host: Array = array.get()
         return host
 
-    def expand(self, states: DeviceArray, needed: int) -> Iterator[tuple[Frontier, int]]:
-        out = self._new_frontier(min(FRONTIER_STATES, len(states) * self._slots))
-        capacity = len(out.free)
-        start, step = 0, self._call_states
-        while start < len(states):
-            count = min(step, len(states) - start)
-            size = self._cupy.zeros(1, np.uint64)
-            self._gpu.launch(
-                "disjoint",
-                "expand",
-                count * WARP,
-                *(*self._lookup, *self._keeps),
-                *(states, np.int32(start), np.int32(start + count), np.int32(needed)),
-                *(*out, np.uint64(capacity), size),
-            )
-            children = int(size.get()[0])
-            if children <= capacity:
-                yield out.head(children), count
-                start += count
-            # Aim the next launch at three quarters of the room. After an overflow it is a retry.
-            step = max(1, min(self._call_states, 3 * count * capacity // (4 * children + 1)))
+    def list_at_once(self, size: int) -> tuple[Array, list[int]] | None:
+        most = min(QUEUED_STATES, self.call_states)
+        levels = self._gpu.largest(lambda states: self._new_frontier(size * states), most, 1)
+        capacity, states = len(levels.free) // size, self._root
+        for depth in range(size):
+            out = Frontier(*(array[depth * capacity : (depth + 1) * capacity] for array in levels))
+            warps = self._gpu.processors * QUEUED_WARPS if depth else 1
+            self._expand(states, 0, warps, size - depth, out, self._sizes[depth:])
+            states = out.free
+        result = self._trace_all(levels, size, QUEUED_SETS)
+        sizes = result[1 : size + 1].tolist()
+        if max(sizes) > capacity:
+            return None
+        if sizes[-1] > QUEUED_SETS:
+            result = self._trace_all(levels, size, sizes[-1])
+        return result[size + 1 :].reshape(-1, size)[: sizes[-1]], sizes
 
-    def count_last(self, frontier: Frontier, needed: int, totals: DeviceArray) -> None:
-        for start in range(0, len(frontier.free), self._call_states):
-            part = [array[start : start + self._call_states] for array in frontier]
-            self._gpu.launch(
-                "disjoint",
-                "count_last",
-                len(part[0]) * WARP,
-                *(*self._lookup, *self._weights),
-                *(*part, np.int32(len(part[0])), np.int32(needed), totals),
-            )
+    def expand(self, states: DeviceArray, missing: int) -> Iterator[tuple[Frontier, int]]:
+        wanted = min(FRONTIER_STATES, len(states) * self._slots)
+        out = self._gpu.largest(self._new_frontier, wanted, self._slots)
+        capacity = len(out.free)
+        start, step = 0, self.call_states
+        while start < len(states):
+            count = min(step, self.call_states, capacity, len(states) - start)
+            sizes = self.upload(np.array([count, 0], np.uint32))
+            self._expand(states, start, count, missing, out, sizes)
+            children = int(sizes.get()[1])
+            if children > capacity:
+                step = max(1, count // 4)
+                continue
+            yield out.head(children), count
+            start += count
+            step = max(1, 3 * count * capacity // (4 * children + 1))  # To fill three quarters.
 
     def trace(self, frontiers: Sequence[Frontier]) -> Array:
         count, size = len(frontiers[-1].free), len(frontiers)
-        paths = self._cupy.empty((count, size), np.int32)
+        paths = self._gpu.cupy.empty((count, size), np.int32)
         for depth, frontier in reversed(list(enumerate(frontiers))):
             where = np.int32(depth), np.int32(size), np.int32(count)
             self._gpu.launch(
@@ -77,13 +78,29 @@ class CudaFrontiers:
             )
         return self.download(paths)
 
+    def _expand(
+        self,
+        states: DeviceArray,
+        first: int,
+        warps: int,
+        missing: int,
+        out: Frontier,
+        sizes: DeviceArray,
+    ) -> None:
+        self._gpu.launch(
+            *("disjoint", "expand", warps * WARP, *self.lookup, *self._keeps),
+            *(np.int32(missing - 1), np.int32(missing * self.index.length)),
+            *(states, np.int32(first), *out, np.uint32(len(out.free)), sizes),
+        )
+
+    def _trace_all(self, levels: Frontier, size: int, room: int) -> Array:
+        result = self._gpu.cupy.empty(size + 1 + room * size, np.int32)
+        self._gpu.launch(
+            *("disjoint", "trace_all", room, levels.parent, levels.slot, np.int32(size)),
+            *(np.uint32(len(levels.free) // size), self._sizes, np.uint32(room), result),
+        )
+        return np.array(result.get(out=self._gpu.pinned(result.nbytes).view(np.int32)))
+
     def _new_frontier(self, capacity: int) -> Frontier:
-        """As large as asked or as memory allows, and never too small for one state's children."""
-        while True:
-            try:
-                kinds = np.uint64, np.int32, np.int32
-                return Frontier(*[self._cupy.empty(max(capacity, self._slots), k) for k in kinds])
-            except MemoryError:
-                if capacity <= self._slots:
-                    raise
-                capacity //= 8
+        kinds = np.uint64, np.int32, np.int32
+        return Frontier(*[self._gpu.cupy.empty(capacity, kind) for kind in kinds])

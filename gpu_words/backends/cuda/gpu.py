@@ -1,54 +1,136 @@
-"""CuPy's current device, and launching kernels on it."""
+"""One GPU: compiling kernels for it, launching them, and moving arrays there."""
 
+import logging
+import signal
 import threading
-from typing import Any
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cache, partial
+from typing import Any, TypeVar
 
-from gpu_words.backends.cuda.source import OPTIONS, kernel_source
+import numpy as np
+
+from gpu_words.backends.cuda.source import compile_options, kernel_source
+from gpu_words.support.arrays import Array, DeviceArray, round_up
+from gpu_words.support.threads import stop_if_cancelled, wait_for
+
+Result = TypeVar("Result")
 
 WARP = 32
 BLOCK_THREADS = 256
 BLOCKS_A_PROCESSOR = 32  # Kernels stride over their work, so a grid need not cover it.
 MAX_GRID_Y = 65_535
+QUIET_SECONDS = 1.0  # Kernels that take longer to load are being compiled.
+
+_ALIGNMENT = 256
+_OUT_OF_MEMORY = 2  # The runtime's status, and the driver's.
+
+_compiling = threading.Lock()  # NVRTC swaps the signal handlers, and two at once could lose ours.
 
 
 class Gpu:
     """CuPy checks no kernel argument: pass C-contiguous device arrays and typed numpy scalars."""
 
-    def __init__(self, cupy: Any) -> None:
-        self.cupy = cupy
-        self.processors = int(cupy.cuda.Device().attributes["MultiProcessorCount"])
-        self._modules: dict[str, Any] = {}
-        self._kernels: dict[tuple[str, str], Any] = {}
+    def __init__(self, cupy: Any, device: int) -> None:
+        self.cupy, self.device = cupy, device
+        properties = cupy.cuda.runtime.getDeviceProperties(device)
+        self.name: str = properties["name"].decode()
+        self.processors = int(properties["multiProcessorCount"])
+        self._modules: dict[tuple[str, tuple[str, ...]], Any] = {}
+        self._kernels: dict[tuple[Any, ...], Any] = {}
         self._thread = threading.local()
 
-    def kernel(self, family: str, name: str) -> Any:
-        """The kernel `name` of kernels/<family>.cu, compiled on first use."""
-        if (family, name) not in self._kernels:
-            if family not in self._modules:
-                source = kernel_source(family)
-                self._modules[family] = self.cupy.RawModule(code=source, options=OPTIONS)
-            self._kernels[family, name] = self._modules[family].get_function(name)
-        return self._kernels[family, name]
+    def current(self) -> AbstractContextManager[object]:
+        """The current device belongs to a thread, and a new thread has device 0."""
+        device: AbstractContextManager[object] = self.cupy.cuda.Device(self.device)
+        return device
 
-    def launch(self, family: str, name: str, threads: int, *arguments: Any) -> None:
+    def kernel(self, family: str, name: str, **macros: int) -> Any:
+        """The kernel `name` of kernels/<family>.cu, compiled with these macros on first use."""
+        stop_if_cancelled()
+        if (key := (family, name, *macros.items())) not in self._kernels:
+            notice = threading.Timer(QUIET_SECONDS, _announce_compiling)
+            notice.start()
+            try:
+                load = partial(self._load, family, name, compile_options(**macros))
+                self._kernels[key] = wait_for(load)
+            finally:
+                notice.cancel()
+        return self._kernels[key]
+
+    def launch(self, family: str, name: str, threads: int, *arguments: Any, **macros: int) -> None:
         """Launch a kernel that strides over work for `threads` threads."""
         if threads:
             blocks = min(-(-threads // BLOCK_THREADS), self.processors * BLOCKS_A_PROCESSOR)
-            self.kernel(family, name)((blocks,), (BLOCK_THREADS,), arguments)
+            self.kernel(family, name, **macros)((blocks,), (BLOCK_THREADS,), arguments)
+
+    def upload(self, *arrays: Array) -> list[DeviceArray]:
+        """Flat copies on the device, sent as one. Nothing waits for them."""
+        starts = [0]
+        for array in arrays:
+            starts.append(starts[-1] + round_up(array.nbytes, _ALIGNMENT))
+        spans = [slice(at, at + array.nbytes) for at, array in zip(starts, arrays, strict=False)]
+        packed = self.pinned(starts[-1])
+        for span, array in zip(spans, arrays, strict=True):
+            packed[span].view(array.dtype).reshape(array.shape)[...] = array
+        device = self.cupy.asarray(packed)  # CuPy keeps pinned memory until its copy is done.
+        return [device[span].view(array.dtype) for span, array in zip(spans, arrays, strict=True)]
+
+    def pinned(self, size: int) -> Array:
+        """Bytes on the host that the device copies to and from at full speed."""
+        return np.frombuffer(self.cupy.cuda.alloc_pinned_memory(size), np.uint8, size)
+
+    def is_pinned(self, array: Array) -> bool:
+        ends = array.ctypes.data, array.ctypes.data + array.nbytes - 1
+        return all(map(self.cupy.cuda.pinned_memory.is_memory_pinned, ends))
+
+    def largest(self, allocate: Callable[[int], Result], wanted: int, least: int) -> Result:
+        """`allocate` of a size as large as wanted or as memory allows, and at least `least`."""
+        while wanted > least:
+            try:
+                return allocate(wanted)
+            except self.cupy.cuda.memory.OutOfMemoryError:
+                wanted //= 8
+        return allocate(least)
 
     def streams(self) -> list[Any]:
-        """This thread's two side streams on the current device.
+        """This thread's two side streams.
 
         They are kept, because CuPy's pool gives a freed block only to the stream that had it.
         """
-        by_device: dict[int, list[Any]] = vars(self._thread).setdefault("streams", {})
-        device = self.cupy.cuda.Device().id
-        if device not in by_device:
-            by_device[device] = [self.cupy.cuda.Stream(non_blocking=True) for _ in range(2)]
-        return by_device[device]
+        if not hasattr(self._thread, "streams"):
+            self._thread.streams = [self.cupy.cuda.Stream(non_blocking=True) for _ in range(2)]
+        return list(self._thread.streams)
 
     def describe(self) -> str:
-        device = self.cupy.cuda.Device()
-        properties = self.cupy.cuda.runtime.getDeviceProperties(device.id)
-        memory = device.mem_info[1] / 2**30
-        return f"{properties['name'].decode()}, sm_{device.compute_capability}, {memory:.0f} GiB"
+        device = self.cupy.cuda.Device(self.device)
+        return f"{self.name}, sm_{device.compute_capability}, {device.mem_info[1] / 2**30:.0f} GiB"
+
+    def _load(self, family: str, name: str, options: tuple[str, ...]) -> Any:
+        with _compiling, self.current():
+            try:
+                if (family, options) not in self._modules:
+                    module = self.cupy.RawModule(code=kernel_source(family), options=options)
+                    self._modules[family, options] = module
+                return self._modules[family, options].get_function(name)
+            finally:
+                _let_signals_interrupt()
+
+
+def is_out_of_memory(cupy: Any, error: BaseException) -> bool:
+    """The pool has one error for it. Starting CUDA, and loading or launching a kernel, have two."""
+    if isinstance(error, cupy.cuda.runtime.CUDARuntimeError | cupy.cuda.driver.CUDADriverError):
+        return bool(error.status == _OUT_OF_MEMORY)
+    return isinstance(error, cupy.cuda.memory.OutOfMemoryError)
+
+
+def _let_signals_interrupt() -> None:
+    """NVRTC leaves SA_RESTART set, after which a prompt or a full pipe would not hear Ctrl-C."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if hasattr(signal, "siginterrupt") and callable(signal.getsignal(number)):
+            signal.siginterrupt(number, True)
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger("gpu_words").info("compiling kernels for this GPU; later runs skip this")

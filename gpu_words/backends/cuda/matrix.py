@@ -5,17 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from gpu_words.backends.cuda.gpu import MAX_GRID_Y, Gpu
+from gpu_words.backends.cuda.gpu import MAX_GRID_Y, WARP, Gpu
 from gpu_words.backends.host.terms import term_bands
 from gpu_words.backends.layouts.matrix import STRIP_CHUNKS, Terms
 from gpu_words.game.feedback import pattern_dtype
 from gpu_words.support.arrays import Array, DeviceArray, round_up
+from gpu_words.support.threads import map_parts
 
 MAX_TERMS = 1 << 13
 TERM_BYTES = 32 << 20  # Term rows held at once; about what L2 keeps.
-BLOCK_BYTES = 32 << 20  # Rows that cross to the host at a time.
-SUM_THREADS = 512
-SUM_ROWS = 256  # Guesses that one block of threads sums.
+SLAB_BYTES = 256 << 20  # Rows that are built at a time for a host array.
+PINNED_BYTES, COPY_THREADS = 8 << 20, 8  # How a slab reaches memory that is not pinned.
+BLOCK_BYTES = 32 << 20  # Rows that cross to the host at a time, for a stream of blocks.
+BUILD_THREADS = 256
+SUM_WARPS, SUM_ROWS = 8, 8  # A block's warps, and the guesses that each sums. More are slower.
 
 
 class DeviceAnswers:
@@ -23,48 +26,49 @@ class DeviceAnswers:
 
     def __init__(self, gpu: Gpu, answers: Array) -> None:
         self._gpu = gpu
-        self._count, self._length = answers.shape
-        self.dtype = np.dtype(pattern_dtype(self._length))
-        self._by_place = gpu.cupy.asarray(np.ascontiguousarray(answers.T).ravel())
+        self._count, length = answers.shape
+        self.dtype = np.dtype(pattern_dtype(length))
+        self._macros = {"LENGTH": length, "RUN": SUM_ROWS, "WARPS": SUM_WARPS}
+        (self._by_place,) = gpu.upload(answers.T)
 
     def fill(self, guesses: Array, out: DeviceArray) -> None:
         """Queue the kernels that fill a C-contiguous device array, on the current stream."""
-        cupy, size = self._gpu.cupy, self.dtype.itemsize
-        out_bytes = out.reshape(-1).view(np.uint8)
-        for start, terms in term_bands(guesses, MAX_TERMS):
-            terms = terms._replace(keys=cupy.asarray(terms.keys), ids=cupy.asarray(terms.ids))
+        size, out_bytes = self.dtype.itemsize, out.reshape(-1).view(np.uint8)
+        for start, terms in term_bands(guesses, MAX_TERMS, MAX_GRID_Y * SUM_ROWS):
+            terms = self.upload(terms)
             tile = round_up(min(self._count, TERM_BYTES // (terms.count * size)), 16)
-            rows = cupy.empty(terms.count * tile * size // 4, np.uint32)
+            rows = self._gpu.cupy.empty(terms.count * tile * size // 4, np.uint32)
             for column in range(0, self._count, tile):
-                width = min(tile, self._count - column)
+                width, first = min(tile, self._count - column), start * self._count + column
                 self.build_terms(terms, column, width, rows)
-                self.sum_terms(
-                    terms, width, rows, out_bytes[(start * self._count + column) * size :]
-                )
+                self.sum_terms(terms, width, rows, out_bytes[first * size :])
+
+    def upload(self, terms: Terms) -> Terms:
+        keys, ids = self._gpu.upload(terms.keys, terms.ids)
+        return terms._replace(keys=keys, ids=ids)
 
     def build_terms(self, terms: Terms, column: int, width: int, rows: DeviceArray) -> None:
         words = rows.size // terms.count
-        self._gpu.launch(
-            "matrix",
-            "build_terms",
-            rows.size,
-            *(terms.keys, np.int32(terms.count)),
-            *(self._by_place[column:], np.int64(self._count), np.int32(self._length)),
-            *(np.int32(width), np.int32(self.dtype.itemsize), rows, np.int32(words)),
+        self._gpu.kernel("matrix", "build_terms", **self._macros)(
+            (-(-words // BUILD_THREADS), terms.count),
+            (BUILD_THREADS,),
+            (
+                *(terms.keys, self._by_place[column:], np.int32(self._count), np.int32(width)),
+                *(rows, np.int32(words)),
+            ),
         )
 
     def sum_terms(self, terms: Terms, width: int, rows: DeviceArray, out: DeviceArray) -> None:
         size = self.dtype.itemsize
         # A row that starts 31 bytes into a sector reaches that much further.
         strips = -(-(width * size + 31) // (16 * STRIP_CHUNKS))
-        block_rows = max(SUM_ROWS, -(-terms.guesses // MAX_GRID_Y))
-        self._gpu.kernel("matrix", "sum_terms")(
-            (strips, -(-terms.guesses // block_rows)),
-            (SUM_THREADS,),
+        self._gpu.kernel("matrix", "sum_terms", **self._macros)(
+            (-(-strips // SUM_WARPS), -(-terms.guesses // SUM_ROWS)),
+            (WARP * SUM_WARPS,),
             (
-                *(rows, np.int32(rows.size // terms.count // 4)),
-                *(terms.ids, np.int32(terms.length), np.int32(terms.guesses)),
-                *(np.int32(block_rows), np.int32(width * size), out, np.int64(self._count * size)),
+                *(rows, np.int32(rows.size // terms.count // 4), terms.ids),
+                *(np.int32(terms.guesses), np.int32(width * size)),
+                *(out, np.int64(self._count * size)),
             ),
         )
 
@@ -76,6 +80,37 @@ def device_patterns(gpu: Gpu, guesses: Array, answers: Array) -> DeviceArray:
     return out
 
 
+def fill_patterns(gpu: Gpu, guesses: Array, answers: Array, out: Array, threads: int) -> None:
+    columns, is_pinned = DeviceAnswers(gpu, answers), gpu.is_pinned(out)
+    slab = gpu.largest(
+        lambda rows: gpu.cupy.empty((rows, len(answers)), columns.dtype),
+        min(len(guesses), SLAB_BYTES // out[0].nbytes),
+        1,
+    )
+    for start in range(0, len(guesses), len(slab)):
+        rows = slice(start, start + len(slab))
+        built = slab[: len(guesses) - start]
+        columns.fill(guesses[rows], built)
+        if is_pinned:
+            built.get(out=out[rows])
+        else:
+            _download(gpu, built.reshape(-1), out[rows].reshape(-1), min(threads, COPY_THREADS))
+
+
+def _download(gpu: Gpu, source: DeviceArray, out: Array, threads: int) -> None:
+    """Fresh pages cost far more than the copy, so several threads share their faults."""
+    stream, step = gpu.cupy.cuda.get_current_stream(), PINNED_BYTES // out.itemsize
+
+    def copy(start: int) -> None:
+        target = out[start : start + step]
+        with gpu.current():
+            pinned = gpu.pinned(target.nbytes).view(out.dtype)
+            target[:] = source[start : start + step].get(stream=stream, out=pinned)
+
+    stream.synchronize()  # The other threads may each have a default stream of their own.
+    map_parts(copy, range(0, len(out), step), threads)
+
+
 def pattern_blocks(gpu: Gpu, guesses: Array, answers: Array) -> Iterator[Array]:
     """Two channels take turns, so the next block is built and copied while this one is used."""
     columns = DeviceAnswers(gpu, answers)
@@ -83,7 +118,7 @@ def pattern_blocks(gpu: Gpu, guesses: Array, answers: Array) -> Iterator[Array]:
     rows = min(len(guesses), max(1, BLOCK_BYTES // (len(answers) * columns.dtype.itemsize)))
     starts = range(0, len(guesses), rows)
     shape = rows, len(answers)
-    channels = [_Channel(gpu.cupy, s, columns, shape) for s in gpu.streams()[: len(starts)]]
+    channels = [_Channel(gpu, s, columns, shape) for s in gpu.streams()[: len(starts)]]
     try:
         channels[0].start(guesses[:rows])
         for turn, start in enumerate(starts):
@@ -99,13 +134,12 @@ class _Channel:
     """A stream with a block on the device and a pinned one on the host."""
 
     def __init__(
-        self, cupy: Any, stream: Any, columns: DeviceAnswers, shape: tuple[int, int]
+        self, gpu: Gpu, stream: Any, columns: DeviceAnswers, shape: tuple[int, int]
     ) -> None:
         self._stream, self._columns = stream, columns
         with self._stream:
-            self._device = cupy.empty(shape, columns.dtype)
-        pinned = cupy.cuda.alloc_pinned_memory(self._device.nbytes)
-        self._host = np.frombuffer(pinned, columns.dtype, self._device.size).reshape(shape)
+            self._device = gpu.cupy.empty(shape, columns.dtype)
+        self._host = gpu.pinned(self._device.nbytes).view(columns.dtype).reshape(shape)
 
     def start(self, guesses: Array) -> None:
         block = self._device[: len(guesses)]

@@ -10,6 +10,7 @@ import logging
 import os
 import sys
 import warnings
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -25,37 +26,79 @@ _INSTALL = "In the gpuwords folder, run: pip install '.[cuda]' (for CUDA 12, '.[
 _NO_DRIVER = "no NVIDIA driver was found. Install one"
 
 
+class _Unusable(BackendError):
+    """`is_absent` if the machine has no GPU to speak of, which is not worth a note."""
+
+    def __init__(self, problem: str, is_absent: bool = False) -> None:
+        super().__init__(problem)
+        self.problem, self.is_absent = problem, is_absent
+
+    def __str__(self) -> str:
+        return f"CUDA cannot run: {self.problem}, or use --backend cpu."
+
+
 def find_gpu() -> Gpu:
-    found, process = _probe()
-    if not isinstance(found, str) and process != os.getpid():
-        found = "CUDA does not survive a fork. Start workers with the 'spawn' method"
-    if isinstance(found, str):
-        raise BackendError(f"CUDA cannot run: {found}, or use the cpu backend.")
-    return found
+    """The current device, once it has run a kernel."""
+    cupy, process, gpus = _probe()
+    if isinstance(cupy, _Unusable):
+        raise _Unusable(cupy.problem, cupy.is_absent)
+    if process != os.getpid():
+        raise _Unusable("CUDA does not survive a fork. Start workers with the 'spawn' method")
+    from gpu_words.backends.cuda.gpu import Gpu, is_out_of_memory
+
+    name = "the GPU"
+    try:
+        if (device := cupy.cuda.Device().id) not in gpus:
+            gpu = Gpu(cupy, device)
+            name = f"the GPU ({gpu.name})"
+            _try_a_kernel(gpu)
+            gpus[device] = gpu
+        return gpus[device]
+    except CancelledError:
+        raise
+    except Exception as error:  # CuPy has a class of error for each library that may be absent.
+        if is_out_of_memory(cupy, error):
+            raise _Unusable(f"{name} is out of memory. Free some (see nvidia-smi)") from None
+        is_busy = isinstance(error, cupy.cuda.runtime.CUDARuntimeError)
+        fix = "Check nvidia-smi" if is_busy else f"Check nvidia-smi. {_INSTALL}"
+        raise _Unusable(f"a test kernel failed on {name} ({_summary(error)}). {fix}") from None
+
+
+def is_started() -> bool:
+    """Whether this process has paid for starting CUDA."""
+    return bool(_probe.cache_info().currsize and _probe()[2])
+
+
+def note_fallback(error: BackendError) -> None:
+    if isinstance(error, _Unusable) and not error.is_absent:
+        _note_once(error.problem)
 
 
 @cache
-def _probe() -> tuple[Gpu | str, int]:
-    return _open_gpu(), os.getpid()
+def _note_once(problem: str) -> None:
+    logging.getLogger("gpu_words").info("using the CPU, as CUDA cannot run: %s", problem)
 
 
-def _open_gpu() -> Gpu | str:
+@cache
+def _probe() -> tuple[Any, int, dict[int, Gpu]]:
+    """CuPy or why there is none, the process that loaded it, and the devices that work."""
+    return _load_cupy(), os.getpid(), {}
+
+
+def _load_cupy() -> Any:
     if "cupy" not in sys.modules:
         if importlib.util.find_spec("cupy") is None:
-            return f"CuPy is not installed. {_INSTALL}"
+            return _Unusable(f"CuPy is not installed. {_INSTALL}", is_absent=True)
         if not _has_driver():  # Importing CuPy to learn this takes longer than most jobs.
-            return _NO_DRIVER
+            return _Unusable(_NO_DRIVER, is_absent=True)
         _provide_kernel_cache()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             cupy = importlib.import_module("cupy")
+        return _missing_hardware(cupy) or cupy
     except Exception as error:
-        return f"CuPy does not load ({_summary(error)}). {_INSTALL}"
-    try:
-        return _missing_hardware(cupy) or _working_gpu(cupy)
-    except Exception as error:  # CuPy has a class of error for each library that may be absent.
-        return f"a test kernel failed ({_summary(error)}). Check nvidia-smi. {_INSTALL}"
+        return _Unusable(f"CuPy does not load ({_summary(error)}). {_INSTALL}")
 
 
 def _has_driver() -> bool:
@@ -85,29 +128,28 @@ def _provide_kernel_cache() -> None:
     )
 
 
-def _missing_hardware(cupy: Any) -> str | None:
+def _missing_hardware(cupy: Any) -> _Unusable | None:
     runtime = cupy.cuda.runtime
     try:
         if runtime.getDeviceCount() > 0:
             return None
     except runtime.CUDARuntimeError as error:
         if error.status == _INSUFFICIENT_DRIVER:
-            old = "the NVIDIA driver is too old for this CuPy. Update it"
-            return old if runtime.driverGetVersion() else _NO_DRIVER
+            if runtime.driverGetVersion():
+                return _Unusable("the NVIDIA driver is too old for this CuPy. Update it")
+            return _Unusable(_NO_DRIVER, is_absent=True)
         if error.status != _NO_DEVICE:
-            raise
-    return "no CUDA device was found. Check nvidia-smi and CUDA_VISIBLE_DEVICES"
+            return _Unusable(f"the driver does not start ({_summary(error)}). Check nvidia-smi")
+    return _Unusable("no CUDA device was found. Check nvidia-smi and CUDA_VISIBLE_DEVICES", True)
 
 
-def _working_gpu(cupy: Any) -> Gpu:
-    from gpu_words.backends.cuda.gpu import WARP, Gpu
+def _try_a_kernel(gpu: Gpu) -> None:
+    from gpu_words.backends.cuda.gpu import WARP
 
-    gpu = Gpu(cupy)
-    lanes = cupy.zeros(1, "int32")
+    lanes = gpu.cupy.zeros(1, "int32")
     gpu.launch("probe", "count_lanes", WARP, lanes)
     if lanes.get()[0] != WARP:
         raise RuntimeError("it gave a wrong result")
-    return gpu
 
 
 def _summary(error: Exception) -> str:

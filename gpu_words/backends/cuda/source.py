@@ -9,14 +9,10 @@ _CONSTANTS = {
     score: ("SHARED_CELLS",),
 }
 
-OPTIONS = (
-    "--std=c++17",
-    *(
-        f"-D{name}={getattr(layout, name)}"
-        for layout, names in _CONSTANTS.items()
-        for name in names
-    ),
-)
+
+def compile_options(**macros: int) -> tuple[str, ...]:
+    shared = {name: getattr(layout, name) for layout, names in _CONSTANTS.items() for name in names}
+    return "--std=c++17", *(f"-D{name}={value}" for name, value in (shared | macros).items())
 
 
 def kernel_source(family: str) -> str:

@@ -5,148 +5,101 @@ number of sets and of combinations that reach it. Those numbers have as many dig
 """
 
 import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from gpu_words.backends.host.masks import Masks
-from gpu_words.backends.layouts.disjoint import Frontier
-from gpu_words.backends.native.kernel import Kernel
-from gpu_words.backends.protocol import Backend
-from gpu_words.support.arrays import Array
+from gpu_words.backends.layouts.disjoint import Level, MaskIndex
+from gpu_words.support.arrays import Array, DeviceArray
 from gpu_words.support.progress import Task
-from gpu_words.support.threads import map_parts
 
 TALLY_BYTES = 600 << 20  # For the merged states of all depths together.
-MIN_TABLE_BITS = 12
-PARTS_A_THREAD = 12
 
-_merge_states = Kernel("host.tally", "merge_states")
-_rehash = Kernel("host.tally", "rehash")
+Advance = Callable[[int], None]  # Hears how many more states have been expanded.
 
 
-class Tally:
-    """Distinct states, with the ways to reach each, in base 2^32."""
+class Merged(NamedTuple):
+    """The distinct children of some of a level's states."""
 
-    def __init__(self, digits: int, budget: int) -> None:
-        self._digits, self._budget = digits, budget
-        self._size = np.zeros(1, np.int64)
-        self._free, self._ways = np.empty(0, np.uint64), np.empty((0, 2, digits), np.uint32)
-        self._resize(MIN_TABLE_BITS)
+    level: Level
+    sets: int  # Their ways as sets, summed: the size that their frontier would have.
+    is_last: bool
 
-    @property
-    def free(self) -> Array:
-        return self._free[: self._size[0]]
 
-    @property
-    def ways(self) -> Array:
-        return self._ways[: self._size[0]]
+class Counter(Protocol):
+    """A backend's kernels for one index."""
 
-    @property
-    def nbytes(self) -> int:
-        return int(self._free.nbytes + self._ways.nbytes + self._table.nbytes)
+    index: MaskIndex
 
-    def add(self, frontier: Frontier, start: int, parent_ways: Array, spellings: Array) -> int:
-        """Merge states from `start` on while the budget lasts. Returns the first one left."""
-        stop = len(frontier.free)
-        while True:
-            tally = self._digits, self._table, self._bits, self._free, self._ways, self._size
-            start = _merge_states(frontier, start, stop, parent_ways, spellings, *tally)
-            if start == stop or 2 * self.nbytes > self._budget:
-                return start
-            self._resize(self._bits + 1)
+    def upload(self, array: Array) -> DeviceArray: ...
 
-    def clear(self) -> None:
-        self._table[:], self._ways[:], self._size[0] = 0, 0, 0
+    def merged_children(
+        self, level: Level, missing: int, limit: int, advance: Advance
+    ) -> Iterator[Merged]:
+        """The children of states that lack `missing` words, about `limit` distinct ones at most."""
 
-    def _resize(self, bits: int) -> None:
-        free, ways = self.free, self.ways
-        self._bits, self._table = bits, np.zeros(1 << bits, np.int32)
-        self._free = np.empty(1 << (bits - 1), np.uint64)
-        self._ways = np.zeros((len(self._free), 2, self._digits), np.uint32)
-        self.free[:], self.ways[:] = free, ways
-        _rehash(self._table, bits, self._free, len(free))
+    def count_last_two(self, level: Level, advance: Advance) -> list[int]:
+        """The sets, the combinations and the states between, that two more words make."""
 
 
 class Counting:
-    """One count. `run` gives the numbers of sets and of combinations."""
+    """One count, as `Backend.count_disjoint` describes it."""
 
-    def __init__(self, masks: Masks, size: int, backend: Backend, task: Task) -> None:
-        self._masks, self._size, self._backend, self._task = masks, size, backend, task
-        self._frontiers = backend.frontiers(masks.index)
-        self._combinations = 0
-        self.frontier_sizes = [0] * size  # As they would be without merging.
+    def __init__(self, counter: Counter, size: int, task: Task) -> None:
+        self._counter, self._size, self._task = counter, size, task
+        self._combinations, self._frontier_sizes = 0, [0] * size
+
+    def run(self) -> tuple[int, list[int]]:
+        index = self._counter.index
+        words = int(index.spellings.sum())
+        if self._size == 1:
+            return words, [int(np.count_nonzero(index.spellings))]
         # No merged state holds more than size - 2 words, nor is reached in more ways than there
         # are choices of that many.
-        words = int(masks.index.spellings.sum())
-        most_ways = math.comb(words, min(max(size - 2, 0), words // 2))
-        self._digits = most_ways.bit_length() // 32 + 1
-
-    def run(self) -> tuple[int, int]:
-        if self._size == 1:
-            self.frontier_sizes[0] = len(self._masks.masks)
-            return self.frontier_sizes[0], int(self._masks.index.spellings.sum())
-        ways = np.zeros((1, 2, self._digits), np.uint32)
+        digits = math.comb(words, min(self._size - 2, words // 2)).bit_length() // 32 + 1
+        ways = np.zeros((1, 2, digits), np.uint32)
         ways[0, :, 0] = 1
-        self._count(self._masks.root(), ways, self._size, TALLY_BYTES, 1.0)
-        return self.frontier_sizes[-1], self._combinations
+        free, ways = map(self._counter.upload, (index.root, ways))
+        self._count(Level(free, ways, 1, digits), self._size, TALLY_BYTES, 1.0)
+        return self._combinations, self._frontier_sizes
 
-    def _count(self, free: Array, ways: Array, missing: int, budget: int, share: float) -> None:
+    def _count(self, level: Level, missing: int, budget: int, share: float) -> None:
         """Add what `missing` more words make of these states. They are `share` of the job."""
-        while missing > 2 and len(free):
-            tally = Tally(self._digits, budget // 2)
-            step = share / (missing - 1)
-            reached = counted = 0.0
-            states = self._frontiers.upload(free)
-            for children, expanded in self._frontiers.expand(states, self._letters(missing)):
-                self._task.advance(step * expanded / len(free))
-                frontier, start = Frontier(*map(self._frontiers.download, children)), 0
-                spellings = self._masks.index.spellings
-                while (start := tally.add(frontier, start, ways, spellings)) < len(frontier.free):
-                    self._record(tally, missing)
-                    rest = budget - tally.nbytes
-                    part = (share - step) * (reached - counted)
-                    self._count(tally.free, tally.ways, missing - 1, rest, part)
-                    tally.clear()
-                    counted = reached
-                reached += expanded / len(free)
-            self._record(tally, missing)
-            free, ways = tally.free.copy(), tally.ways.copy()
-            missing, share = missing - 1, (share - step) * (1 - counted)
-        self._count_last_two(free, ways, share)
-
-    def _record(self, tally: Tally, missing: int) -> None:
-        sums = tally.ways[:, 0].sum(axis=0, dtype=np.uint64).tolist()
-        paths = sum(total << 32 * digit for digit, total in enumerate(sums))
-        self.frontier_sizes[self._size - missing] += paths
-
-    def _count_last_two(self, free: Array, ways: Array, share: float) -> None:
-        threads = self._backend.threads
-        parts = min(len(free), 1 if threads == 1 else threads * PARTS_A_THREAD)
-
-        def count(part: int) -> list[int]:
-            states = self._frontiers.upload(free[part::parts].copy())
-            totals = self._frontiers.upload(np.zeros((len(states), 3), np.uint64))
-            for children, expanded in self._frontiers.expand(states, self._letters(2)):
-                self._frontiers.count_last(children, self._letters(1), totals)
-                self._task.advance(share * expanded / len(free))
-            totals, reaching = self._frontiers.download(totals), ways[part::parts]
-            return [_dot(reaching[:, kind], totals[:, i]) for i, kind in enumerate((0, 1, 0))]
-
-        for sets, combinations, states in map_parts(count, range(parts), threads):
-            self.frontier_sizes[-2] += states
-            self.frontier_sizes[-1] += sets
+        while missing > 2 and level.states:
+            level, share = self._descend(level, missing, budget, share)
+            missing -= 1
+        if level.states:
+            sets, combinations, states = self._counter.count_last_two(
+                level, lambda done: self._task.advance(share * done / level.states)
+            )
+            self._frontier_sizes[-2] += states
+            self._frontier_sizes[-1] += sets
             self._combinations += combinations
 
-    def _letters(self, words: int) -> int:
-        return words * self._masks.words.length
+    def _descend(
+        self, level: Level, missing: int, budget: int, share: float
+    ) -> tuple[Level, float]:
+        """Count what follows all batches of children but the last. Returns it, and its share."""
+        step, expanded = share / (missing - 1), []
+
+        def advance(states: int) -> None:
+            expanded.append(states / level.states)
+            self._task.advance(step * states / level.states)
+
+        # A state has up to four cells of the table, and then a place in the new level.
+        state_bytes = 8 * (1 + level.digits)
+        limit = max(1, budget // (5 * state_bytes))
+        for merged in self._counter.merged_children(level, missing, limit, advance):
+            self._frontier_sizes[self._size - missing] += merged.sets
+            part = (share - step) * sum(expanded)
+            expanded.clear()
+            if merged.is_last:
+                break
+            self._count(merged.level, missing - 1, budget - 2 * state_bytes * limit, part)
+        return merged.level, part
 
 
-def _dot(ways: Array, factors: Array) -> int:
-    """The exact sum of ways × factors, from products of 32-bit halves."""
-    total, low, half = 0, np.uint64(0xFFFFFFFF), np.uint64(32)
-    for shift, part in ((0, factors & low), (32, factors >> half)):
-        for digit in range(ways.shape[1]):
-            products = ways[:, digit] * part
-            exact = int((products & low).sum()) + (int((products >> half).sum()) << 32)
-            total += exact << (shift + 32 * digit)
-    return total
+def from_digits(sums: Array) -> int:
+    """The number whose digits in base 2^32 these are, though each may be larger than that."""
+    return sum(digit << 32 * place for place, digit in enumerate(sums.tolist()))

@@ -2,9 +2,14 @@
 
 import numpy as np
 
-from gpu_words.backends.native.jit import Bits, Pointer, inline
+from gpu_words.backends.native.jit import Bits, Pointer, inline, signed
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@inline
+def home_cell(key: Bits, table_bits: int) -> int:
+    return signed((np.uint64(key) * _GOLDEN) >> np.uint64(64 - table_bits))
 
 
 @inline
@@ -13,10 +18,11 @@ def probe(table: Pointer, table_bits: int, keys: Pointer, key: Bits) -> int:
 
     The table has 2^table_bits cells, and 0 marks an empty one.
     """
-    cell = np.int64((np.uint64(key) * _GOLDEN) >> np.uint64(64 - table_bits))
-    while table[cell] != 0 and keys[table[cell] - 1] != key:
+    cell = home_cell(key, table_bits)
+    # One branch, which is rarely taken, and not one for a new key and another for a known one.
+    while (table[cell] != 0) & (keys[max(table[cell] - 1, 0)] != key):
         cell = (cell + 1) & ((1 << table_bits) - 1)
-    return cell  # type: ignore[return-value]
+    return cell
 
 
 @inline

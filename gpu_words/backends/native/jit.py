@@ -13,6 +13,8 @@ Pointer: TypeAlias = Any
 Vector: TypeAlias = Any
 Bits: TypeAlias = Any  # A uint64. Mixing one with a signed integer would give a float or a sign.
 
+USUAL_LENGTH = 5  # A function that is handed a constant gets a copy with its loops unrolled.
+
 signed = cast(Callable[[Any], int], np.int64)  # numba's int() keeps a value's own width and sign.
 
 Function = TypeVar("Function", bound=Callable[..., Any])

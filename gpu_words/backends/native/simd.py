@@ -27,7 +27,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, vector.llvm)
 
 
-def _instruction(typer: Callable[..., Any]) -> Callable[..., Any]:
+def instruction(typer: Callable[..., Any]) -> Callable[..., Any]:
     """Make a numba function of `typer`, which returns a signature and a code generator."""
     return intrinsic(prefer_literal=True)(typer)  # type: ignore[no-any-return]
 
@@ -54,13 +54,13 @@ def _call_llvm(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(function, values)
 
 
-@_instruction
+@instruction
 def advance(_: Any, pointer: Any, index: Any) -> Any:
     """The pointer to `pointer[index]`."""
     return pointer(pointer, types.intp), lambda _, builder, __, v: builder.gep(v[0], [v[1]])
 
 
-@_instruction
+@instruction
 def load(_: Any, pointer: Any, index: Any, lanes: Any) -> Any:
     """`pointer[index : index + lanes]`, at any alignment. `lanes` is a constant."""
     if not isinstance(lanes, types.IntegerLiteral):
@@ -73,7 +73,7 @@ def load(_: Any, pointer: Any, index: Any, lanes: Any) -> Any:
     return vector(pointer, types.intp, lanes), generate
 
 
-@_instruction
+@instruction
 def store(_: Any, pointer: Any, index: Any, vector: Any) -> Any:
     if vector.dtype != pointer.dtype:
         return None
@@ -84,7 +84,7 @@ def store(_: Any, pointer: Any, index: Any, vector: Any) -> Any:
     return types.void(pointer, types.intp, vector), generate
 
 
-@_instruction
+@instruction
 def splat(_: Any, value: Any, like: Any, lanes: Any) -> Any:
     """`value` in every lane, in the type that the pointer `like` points to."""
     if not isinstance(lanes, types.IntegerLiteral):
@@ -97,7 +97,7 @@ def splat(_: Any, value: Any, like: Any, lanes: Any) -> Any:
     return vector(value, like, lanes), generate
 
 
-@_instruction
+@instruction
 def convert(_: Any, source: Any, like: Any) -> Any:
     """Each lane cut or zero-extended to the type of the pointer or vector `like`."""
     vector = VectorType(like.dtype, source.lanes)
@@ -121,7 +121,7 @@ def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
 
         return left(left, right), generate
 
-    return _instruction(typer)
+    return instruction(typer)
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
@@ -158,7 +158,7 @@ _define_operator((operator.lshift, operator.ilshift), "shl")
 _define_operator((operator.rshift, operator.irshift), "lshr")
 
 
-@_instruction
+@instruction
 def nonzero_lanes(_: Any, vector: Any) -> Any:
     """A bit for each lane that is not zero, the first lane lowest. For up to 64 lanes."""
 
@@ -170,7 +170,7 @@ def nonzero_lanes(_: Any, vector: Any) -> Any:
     return types.uint64(vector), generate
 
 
-@_instruction
+@instruction
 def from_bits(_: Any, bits: Any, like: Any) -> Any:
     """64 lanes of the type that `like` points to: all ones where the bit is set, else zero."""
     vector = VectorType(like.dtype, 64)
@@ -191,21 +191,21 @@ def _reduction(operation: str) -> Callable[..., Any]:
 
         return types.int64(vector), generate
 
-    return _instruction(typer)
+    return instruction(typer)
 
 
 lane_sum = _reduction("add")  # It wraps at the lanes' own width.
 lane_max = _reduction("umax")
 
 
-@_instruction
+@instruction
 def popcount(_: Any, bits: Any) -> Any:
     """The number of set bits in a uint64, or in each lane of a vector."""
     signature = bits(bits) if isinstance(bits, VectorType) else types.int64(types.uint64)
     return signature, lambda _, builder, __, v: _call_llvm(builder, "ctpop", v[0].type, v[0])
 
 
-@_instruction
+@instruction
 def lowest_bit(_: Any, bits: Any) -> Any:
     """The position of the lowest set bit; 64 if there is none."""
 
@@ -215,7 +215,7 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
-@_instruction
+@instruction
 def drop_lowest(_: Any, bits: Any) -> Any:
     """`bits` without its lowest set bit."""
 
@@ -225,7 +225,7 @@ def drop_lowest(_: Any, bits: Any) -> Any:
     return types.uint64(types.uint64), generate
 
 
-@_instruction
+@instruction
 def prefetch(_: Any, pointer: Any, index: Any) -> Any:
     """Start to bring `pointer[index]` into the cache."""
 
@@ -239,7 +239,7 @@ def prefetch(_: Any, pointer: Any, index: Any) -> Any:
     return types.void(pointer, types.intp), generate
 
 
-@_instruction
+@instruction
 def keep_loops_rolled(_: Any) -> Any:
     """Call first in a kernel whose loops are short. Unrolling those only adds branches."""
     return types.void(), lambda _, builder, __, ___: builder.function.attributes.add("optsize")

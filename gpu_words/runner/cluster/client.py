@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import Any
 
 from gpu_words.support.errors import InputError
+from gpu_words.support.threads import finished_future
 
 CONNECT_SECONDS = 5.0
 CLOSE_SECONDS = 0.4
@@ -40,7 +41,7 @@ def connect(distributed: ModuleType, address: str) -> Iterator[Any]:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
-                error = ready.exception()
+                error = finished_future(ready).exception()
             if error:
                 raise ConnectionError(
                     errno.ECONNREFUSED,

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from gpu_words.backends import choose_backend
 from gpu_words.backends.cuda.probe import find_gpu
+from gpu_words.support.threads import wait_for
 
 RESTARTS = 3  # For each worker.
 _PROGRAM = (
@@ -48,7 +49,7 @@ class LocalCluster:
     def join(self) -> str:
         """Wait for the scheduler, and send the workers to it. Returns its address."""
         assert self._scheduler.stdout
-        self._address = self._scheduler.stdout.readline().strip()
+        self._address = wait_for(self._scheduler.stdout.readline).strip()
         if not self._address:
             raise self._failed("the local scheduler did not start", self._scheduler, "scheduler")
         for worker, _ in self._workers:

@@ -23,6 +23,7 @@ _TOKEN = rf"""(?x)
 _MAX_NAMED_LISTS = 8  # An object with more lists than this maps words to their details.
 _RUN = 10_000
 _HEAD = 1 << 14
+_TOO_DEEP = r"(?:\[\s*){100}"
 
 
 def is_literal(text: str) -> bool:
@@ -50,6 +51,8 @@ def read_literal(text: str, label: str, remarks: list[str]) -> Iterator[list[str
         text = text[:start] + text[end:]
 
     try:
+        if re.search(_TOO_DEEP, text[:_HEAD]):  # Python's own limit differs between versions.
+            raise RecursionError
         try:
             value = json.loads(text, strict=False)
         except ValueError:

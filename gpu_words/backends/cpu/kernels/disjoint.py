@@ -17,8 +17,9 @@ from gpu_words.backends.layouts.disjoint import (
     Frontier,
     Hits,
     MaskIndex,
+    Scratch,
 )
-from gpu_words.backends.native.jit import Bits, Pointer, Vector, inline, jit
+from gpu_words.backends.native.jit import Bits, Pointer, Vector, inline, jit, signed
 from gpu_words.backends.native.simd import (
     advance,
     drop_lowest,
@@ -140,21 +141,13 @@ def _emit(
 
 @jit
 def expand(
-    index: MaskIndex,
-    states: Pointer,
-    start: int,
-    stop: int,
-    needed: int,
-    hits: Hits,
-    out: Frontier,
-    room: int,
-    size: Pointer,
+    index: MaskIndex, states: Pointer, start: int, stop: int, needed: int, scratch: Scratch
 ) -> int:
     """Expand states from `start` while their children fit. Returns the first state left.
 
-    `out` has `room` for at least one state's children, and `size[0]` gets the number written.
     Every state has at least `needed` free letters, as each child of an earlier frontier does.
     """
+    hits, out, room, size = scratch.hits, scratch.out, scratch.room, scratch.size
     written, state, batch = 0, start, min(16, hits.batch)
     while state < stop:
         batch = min(batch, stop - state)
@@ -174,18 +167,43 @@ def expand(
 
 
 @jit
-def count_last(
-    index: MaskIndex, frontier: Frontier, start: int, stop: int, needed: int, totals: Pointer
-) -> int:
+def list_at_once(index: MaskIndex, size: int, scratch: Scratch, sizes: Pointer) -> int:
+    """Expand every depth into one buffer. Returns where the sets start in it; -1 if it overflows.
+
+    sizes  (size,)  out: the states of each frontier
+    The sets are rows of slots, and are written over `scratch.out.slot`'s unused end.
+    """
+    keep_loops_rolled()
+    out, states, count, end = scratch.out, index.root, signed(1), 0
+    for depth in range(size):
+        rest = Frontier(advance(out.free, end), advance(out.parent, end), advance(out.slot, end))
+        level = Scratch(scratch.hits, rest, scratch.room - end, scratch.size)
+        if expand(index, states, signed(0), count, (size - depth) * index.length, level) < count:
+            return -1
+        states, count = rest.free, scratch.size[0]
+        sizes[depth], end = count, end + count
+    if end + count * size > scratch.room:
+        return -1
+    for found in range(count):
+        state, start = found, end
+        for depth in range(size - 1, -1, -1):
+            start -= sizes[depth]
+            out.slot[end + found * size + depth] = out.slot[start + state]
+            state = out.parent[start + state]
+    return end
+
+
+@jit
+def count_last(index: MaskIndex, frontier: Frontier, count: int, totals: Pointer) -> int:
     """Count the masks that complete each state, and add them to its parent's totals.
 
     totals  (parents, 3)  sets, combinations of the last two masks, and states
     """
     keep_loops_rolled()
-    for state in range(start, stop):
+    for state in range(count):
         free = rest = frontier.free[state]
         sets = extra = splat(0, index.fits, BLOCK_LANES)
-        for _ in range(popcount(free) - needed + 1):
+        for _ in range(popcount(free) - index.length + 1):
             bucket = lowest_bit(rest)
             rest = drop_lowest(rest)
             for block in range(index.first_block[bucket], _stop_block(index, bucket, free)):

@@ -6,7 +6,7 @@ Its row holds that letter's share of the code for each answer.
 """
 
 from gpu_words.backends.layouts.matrix import GAME_RULE, LATER_RULE, TERM_LANES, Terms
-from gpu_words.backends.native.jit import Pointer, inline, jit
+from gpu_words.backends.native.jit import USUAL_LENGTH, Pointer, inline, jit
 from gpu_words.backends.native.simd import (
     advance,
     convert,
@@ -14,13 +14,14 @@ from gpu_words.backends.native.simd import (
     greater,
     keep_loops_rolled,
     load,
+    prefetch,
     splat,
     store,
 )
 
 _BUILD_LANES, _NARROW_LANES = 128, 16
 # Neighbours in a sorted list share terms, and a tile of this size finds those in L1.
-_TILE_GUESSES, _TILE_ANSWERS = 4, 1024
+_TILE_GUESSES, _TILE_ANSWERS = 12, 1536
 
 
 @jit
@@ -67,9 +68,16 @@ def build_terms(
 
 @inline
 def _sum_span(
-    ids: Pointer, length: int, rows: Pointer, pitch: int, start: int, stop: int, out: Pointer
+    ids: Pointer,
+    length: int,
+    rows: Pointer,
+    pitch: int,
+    start: int,
+    stop: int,
+    out: Pointer,
+    ahead: int,
 ) -> None:
-    """One guess's codes for the answers from `start` to `stop`."""
+    """One guess's codes for the answers from `start` to `stop`. The next span is `ahead`."""
     keep_loops_rolled()
     if stop < _NARROW_LANES:
         for column in range(start, stop):
@@ -91,6 +99,8 @@ def _sum_span(
             for place in range(1, length):
                 codes += load(rows, ids[place] * pitch + column, TERM_LANES)
             store(out, column, codes)
+            for line in range(0, TERM_LANES, 64):
+                prefetch(out, ahead + column + line)
 
 
 @jit
@@ -104,5 +114,10 @@ def sum_terms(
             stop = min(width, start + _TILE_ANSWERS)
             for guess in range(top, min(top + _TILE_GUESSES, terms.guesses)):
                 ids, row = advance(terms.ids, guess * terms.length), advance(out, guess * out_pitch)
-                _sum_span(ids, terms.length, rows, pitch, start, stop, row)
+                is_last = guess == top + _TILE_GUESSES - 1
+                ahead = _TILE_ANSWERS - (guess - top) * out_pitch if is_last else out_pitch
+                if terms.length == USUAL_LENGTH:
+                    _sum_span(ids, USUAL_LENGTH, rows, pitch, start, stop, row, ahead)
+                else:
+                    _sum_span(ids, terms.length, rows, pitch, start, stop, row, ahead)
     return 0

@@ -7,18 +7,23 @@ from gpu_words.backends.layouts.disjoint import (
     BLOCK_SLOTS,
     CHUNK_BITS,
     CHUNK_VALUES,
+    CLASS_BITS,
     CLASSES,
     MAX_VOWELLESS,
     MaskIndex,
+    Sifting,
 )
 from gpu_words.backends.native.hashing import probe
-from gpu_words.backends.native.jit import Bits, Pointer, inline, jit
+from gpu_words.backends.native.jit import USUAL_LENGTH, Bits, Pointer, inline, jit
 from gpu_words.backends.native.simd import (
+    convert,
     drop_lowest,
+    from_bits,
     keep_loops_rolled,
     load,
     lowest_bit,
     popcount,
+    splat,
     store,
 )
 
@@ -38,87 +43,106 @@ def mark_letters(letters: Pointer, count: int, present: Pointer) -> int:
     return 0
 
 
-@jit
-def merge_anagrams(
-    letters: Pointer,
-    count: int,
-    length: int,
-    letter_bits: Pointer,
-    table: Pointer,
-    table_bits: int,
-    words: Pointer,
-    masks: Pointer,
-    mask_of_word: Pointer,
-    letter_uses: Pointer,
-) -> int:
-    """Collect the distinct masks of the words that repeat no letter. Returns their number.
+@inline
+def _count_letters(masks: Pointer, count: int, uses: Pointer, tallies: Pointer) -> None:
+    """How many masks hold each bit. A lane counts up to 255 of them at a time."""
+    store(uses, 0, splat(0, uses, 64))
+    for start in range(0, count, 255):
+        held = splat(0, tallies, 64)
+        for number in range(start, min(count, start + 255)):
+            held -= from_bits(masks[number], tallies)
+        store(uses, 0, load(uses, 0, 64) + convert(held, uses))
 
-    letters       (count, length)  code points
-    letter_bits   by code point    the letter's bit; 0 bans it
-    words         (count,)         scratch
-    mask_of_word  (count,)         out: an index into masks, or -1
-    letter_uses   (64,)            out: how many masks hold each bit
-    """
-    # Whether a word repeats a letter cannot be predicted, so no branch depends on it.
-    keep_loops_rolled()
-    usable = 0
+
+@jit
+def _usable_masks(letters: Pointer, count: int, length: int, bits: Pointer, out: Sifting) -> int:
+    masks, words, mask_of_word, usable = out.masks, out.words, out.mask_of_word, 0
     for word in range(count):
         mask = np.uint64(0)
         for place in range(length):
-            mask |= letter_bits[letters[word * length + place]]
-        mask_of_word[word] = -1
-        masks[usable], words[usable] = mask, word
+            mask |= bits[letters[word * length + place]]
+        masks[usable], words[usable], mask_of_word[word] = mask, word, 0
         usable += popcount(mask) == length
+    return usable
+
+
+@jit
+def _reorder(count: int, length: int, class_shift: int, out: Sifting) -> None:
+    """Move each mask's bits to their ranks, and count the masks by bucket and class."""
+    masks, ranks, sizes = out.masks, out.ranks, out.next_slot
+    for number in range(count):
+        old, new = masks[number], np.uint64(0)
+        for _ in range(length):
+            new |= _ONE << np.uint64(ranks[lowest_bit(old)])
+            old = drop_lowest(old)
+        masks[number] = new
+        sizes[_shelf(new, class_shift)] += 1
+
+
+@jit
+def _merge_anagrams(usable: int, out: Sifting) -> int:
+    """Whether a word is an anagram, or repeats a letter, cannot be predicted. No branch asks."""
+    masks, words, table = out.masks, out.words, out.table
     found = 0
     for number in range(usable):
         mask = masks[number]
-        cell = probe(table, table_bits, masks, mask)
-        if table[cell] == 0:
-            masks[found] = mask
-            found += 1
-            table[cell] = found
-        mask_of_word[words[number]] = table[cell] - 1
-    for number in range(found):
-        mask = masks[number]
-        for _ in range(length):
-            letter_uses[lowest_bit(mask)] += 1
-            mask = drop_lowest(mask)
+        cell = probe(table, out.table_bits, masks, mask)
+        is_new = table[cell] == 0
+        masks[found], out.spellings[found] = mask, 0
+        found += is_new
+        entry = table[cell] = table[cell] + found * is_new
+        out.mask_of_word[words[number]] = entry
+        out.spellings[entry - 1] += 1
     return found
 
 
 @jit
-def reorder_letters(
-    masks: Pointer, count: int, length: int, new_bits: Pointer, class_shift: int, sizes: Pointer
-) -> int:
-    """Move each bit b of each mask to `new_bits[b]`, and count the masks by bucket and class."""
-    for number in range(count):
-        old, new = masks[number], np.uint64(0)
-        for _ in range(length):
-            new |= new_bits[lowest_bit(old)]
-            old = drop_lowest(old)
-        masks[number] = new
-        sizes[_shelf(new, class_shift)] += 1
-    return 0
+def find_masks(letters: Pointer, count: int, length: int, bits: Pointer, out: Sifting) -> int:
+    """Collect the distinct masks of the words that repeat no letter. Returns their number.
+
+    letters  (count, length)  code points
+    bits     by code point    the letter's bit; 0 bans it. The masks get their own order of bits.
+    """
+    keep_loops_rolled()
+    if length == USUAL_LENGTH:
+        usable = _usable_masks(letters, count, USUAL_LENGTH, bits, out)
+    else:
+        usable = _usable_masks(letters, count, length, bits, out)
+    found, uses = _merge_anagrams(usable, out), out.uses
+    _count_letters(out.masks, found, uses, out.tallies)
+    used = 0
+    for letter in range(64):
+        out.ranks[letter] = 0 if uses[letter] else -1
+        for other in range(64 if uses[letter] else 0):
+            out.ranks[letter] += 0 < uses[other] < uses[letter] + (other < letter)
+        used += uses[letter] > 0
+    class_shift, sizes = max(0, used - CLASS_BITS), out.next_slot
+    if length == USUAL_LENGTH:
+        _reorder(found, USUAL_LENGTH, class_shift, out)
+    else:
+        _reorder(found, length, class_shift, out)
+    out.first_block[0] = 0
+    for bucket in range(64):
+        slot = out.first_block[bucket] * BLOCK_SLOTS
+        for shelf in range(bucket * CLASSES, (bucket + 1) * CLASSES):
+            out.next_slot[shelf], slot = slot, slot + sizes[shelf]
+            out.stop_block[shelf] = (slot + BLOCK_SLOTS - 1) // BLOCK_SLOTS
+        least = out.first_block[bucket] + (bucket < used)
+        out.first_block[bucket + 1] = max(least, out.stop_block[(bucket + 1) * CLASSES - 1])
+    return found
 
 
 @jit
-def find_vowels(masks: Pointer, count: int, length: int, uses: Pointer, vowels: Pointer) -> int:
+def _find_vowels(masks: Pointer, count: int, sifting: Sifting, vowels: Pointer) -> None:
     """Greedily add the letter that most remaining masks have, until few masks have no such letter.
 
-    masks   (count,)              used up
-    uses    (64,)                 scratch
     vowels  (1 + MAX_VOWELLESS,)  out, as in MaskIndex; unused places get a mask that fits nothing
     """
     keep_loops_rolled()
+    uses, rest = sifting.uses, sifting.rest
     vowels[0] = 0
     while count > MAX_VOWELLESS:
-        for letter in range(64):
-            uses[letter] = 0
-        for number in range(count):
-            mask = masks[number]
-            for _ in range(length):
-                uses[lowest_bit(mask)] += 1
-                mask = drop_lowest(mask)
+        _count_letters(masks, count, uses, sifting.tallies)
         best = 0
         for letter in range(64):
             if uses[letter] > uses[best]:
@@ -126,32 +150,26 @@ def find_vowels(masks: Pointer, count: int, length: int, uses: Pointer, vowels: 
         vowels[0] |= _ONE << best
         kept = 0
         for number in range(count):
-            mask = masks[kept] = masks[number]
+            mask = rest[kept] = masks[number]
             kept += mask & _ONE << best == 0
-        count = kept
+        masks, count = rest, kept
     for number in range(MAX_VOWELLESS):
         vowels[1 + number] = masks[number] if number < count else ~np.uint64(0)
-    return 0
 
 
 @jit
 def fill_index(
-    masks: Pointer,
-    spellings: Pointer,
-    count: int,
-    length: int,
-    index: MaskIndex,
-    next_slot: Pointer,
-    holders: Pointer,
-    mask_of_slot: Pointer,
+    sifting: Sifting, count: int, index: MaskIndex, holders: Pointer, mask_of_slot: Pointer
 ) -> int:
     """Place the masks in their buckets, and derive the tables of `index`.
 
-    next_slot  (64, CLASSES)                where each class of each bucket starts; used up
-    holders    (blocks, rows, BLOCK_LANES)  zeros, to become the slots that hold each letter. The
-                                            last row is for the slots that hold a mask at all.
+    holders  (blocks, rows, BLOCK_LANES)  zeros, to become the slots that hold each letter. The
+                                          last row is for the slots that hold a mask at all.
     """
-    rows = len(index.chunks) * CHUNK_BITS + 1
+    keep_loops_rolled()
+    masks, spellings, next_slot = sifting.masks, sifting.spellings, sifting.next_slot
+    rows, length = len(index.chunks) * CHUNK_BITS + 1, index.length
+    _find_vowels(masks, count, sifting, index.vowels)
     for number in range(count):
         mask = masks[number]
         slot = next_slot[_shelf(mask, index.class_shift)]

@@ -1,0 +1,142 @@
+"""Counts disjoint sets. All threads take states from one level, and merge into one table."""
+
+import numpy as np
+
+from gpu_words.backends.cpu.kernels.disjoint import count_last, expand
+from gpu_words.backends.layouts.disjoint import Claim, Level, MaskIndex, Scratch, Tally
+from gpu_words.backends.native.atomics import atomic_add, atomic_load, claim_cell
+from gpu_words.backends.native.hashing import home_cell
+from gpu_words.backends.native.jit import Bits, Pointer, inline, jit, signed
+from gpu_words.backends.native.simd import advance, keep_loops_rolled, prefetch
+
+_HALF, _LOW = np.uint64(32), np.uint64(0xFFFFFFFF)
+_AHEAD = 16  # Children whose cells are on their way from memory.
+
+
+@inline
+def _expand_claimed(
+    index: MaskIndex, level: Level, claim: Claim, needed: int, scratch: Scratch
+) -> tuple[int, int]:
+    """Expand this thread's next states. Returns the first, which is parent 0, and how many."""
+    span = claim.span
+    if span[0] >= span[1]:
+        span[0] = atomic_add(claim.cursor, 0, claim.step)
+        span[1] = min(level.states, span[0] + claim.step)
+    first, states = signed(span[0]), max(0, span[1] - span[0])
+    expanded = expand(index, advance(level.free, first), signed(0), states, needed, scratch)
+    span[0] += expanded
+    return first, expanded
+
+
+@inline
+def _cell_of(tally: Tally, stride: int, key: Bits) -> tuple[int, bool]:
+    """The key's cell, and whether it is new."""
+    cell = home_cell(key, tally.bits)
+    while True:
+        held = atomic_load(tally.keys, cell * stride)
+        if held == 0:
+            held = claim_cell(tally.keys, cell * stride, key)
+        if held == 0 or held == key:
+            return cell, held == 0
+        cell = (cell + 1) & ((1 << tally.bits) - 1)
+
+
+@inline
+def _add_product(total: Pointer, number: Pointer, factor: int, digits: int) -> None:
+    """total += number × factor. Whoever makes a digit wrap carries it."""
+    carry = np.uint64(0)
+    for digit in range(digits):
+        carry += np.uint64(number[digit]) * np.uint64(factor)
+        low, carry = carry & _LOW, carry >> _HALF
+        if low:
+            carry += (np.uint64(atomic_add(total, digit, low)) + low) >> _HALF
+
+
+@jit
+def merge_children(
+    index: MaskIndex, level: Level, claim: Claim, needed: int, scratch: Scratch, tally: Tally
+) -> int:
+    """Expand states into the tally. Returns how many: none if it is full, or none is left."""
+    keep_loops_rolled()
+    digits, out, done, work = level.digits, scratch.out, 0, 0
+    while work < claim.allowance and atomic_load(tally.size, 0) < tally.limit:
+        first, expanded = _expand_claimed(index, level, claim, needed, scratch)
+        if not expanded:
+            break
+        children, added = scratch.size[0], 0
+        for child in range(children):
+            later = ~out.free[min(child + _AHEAD, children - 1)]
+            prefetch(tally.keys, home_cell(later, tally.bits) * (1 + digits))
+            cell, is_new = _cell_of(tally, 1 + digits, ~out.free[child])
+            added += is_new
+            total = advance(tally.ways, 2 * (cell * (1 + digits) + 1))
+            ways = advance(level.ways, (first + out.parent[child]) * 2 * digits)
+            _add_product(total, ways, signed(1), digits)
+            spellings = signed(index.spellings[out.slot[child]])
+            _add_product(advance(total, digits), advance(ways, digits), spellings, digits)
+        atomic_add(tally.size, 0, added)
+        done, work = done + expanded, work + expanded + children
+    return done
+
+
+@jit
+def rehash(old: Tally, start: int, stop: int, digits: int, new: Tally) -> int:
+    """Copy some cells of a tally into a larger one."""
+    keep_loops_rolled()
+    for source in range(start * (1 + digits), stop * (1 + digits), 1 + digits):
+        if old.keys[source]:
+            target = _cell_of(new, 1 + digits, old.keys[source])[0] * (1 + digits)
+            for word in range(1, 1 + digits):
+                new.keys[target + word] = old.keys[source + word]
+    return 0
+
+
+@jit
+def drain(tally: Tally, start: int, stop: int, level: Level, size: Pointer, sums: Pointer) -> int:
+    """Append the states of some cells to a level, and add the digits of their sets to `sums`."""
+    keep_loops_rolled()
+    digits, count = level.digits, 0
+    for cell in range(start, stop):
+        count += tally.keys[cell * (1 + digits)] != 0
+    at = atomic_add(size, 0, count)
+    end, cell = at + count, start
+    while at < end:  # An empty cell is copied too, and overwritten: a branch would be a coin toss.
+        ways = advance(tally.ways, 2 * (cell * (1 + digits) + 1))
+        level.free[at] = ~tally.keys[cell * (1 + digits)]
+        for digit in range(digits):
+            level.ways[2 * at * digits + digit] = ways[digit]
+            level.ways[(2 * at + 1) * digits + digit] = ways[digits + digit]
+            sums[digit] += ways[digit]
+        at += tally.keys[cell * (1 + digits)] != 0
+        cell += 1
+    return 0
+
+
+@jit
+def count_last_two(
+    index: MaskIndex, level: Level, claim: Claim, scratch: Scratch, totals: Pointer, sums: Pointer
+) -> int:
+    """Count what two more words make of some states. Returns how many: none if none is left.
+
+    totals  (claim.step, 3)  zeros, before and after
+    sums    (3, digits + 2)  gains the digits of the sets, the combinations and the states between
+    """
+    keep_loops_rolled()
+    digits, done, work = level.digits, 0, 0
+    while work < claim.allowance:
+        first, expanded = _expand_claimed(index, level, claim, 2 * index.length, scratch)
+        if not expanded:
+            break
+        count_last(index, scratch.out, scratch.size[0], totals)
+        for state in range(expanded):
+            for column in range(3):
+                total, totals[3 * state + column] = totals[3 * state + column], 0
+                ways = advance(level.ways, (2 * (first + state) + (column == 1)) * digits)
+                for digit in range(digits):
+                    way, at = np.uint64(ways[digit]), column * (digits + 2) + digit
+                    low, high = way * (total & _LOW), way * (total >> _HALF)
+                    sums[at] += low & _LOW
+                    sums[at + 1] += (low >> _HALF) + (high & _LOW)
+                    sums[at + 2] += high >> _HALF
+        done, work = done + expanded, work + expanded + scratch.size[0]
+    return done

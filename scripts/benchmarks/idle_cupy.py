@@ -1,0 +1,61 @@
+"""Stands in for CuPy with a device that does nothing, so that only the host's work is timed.
+
+It does on the host what CuPy does there: it pools pinned memory, and sends an array that is not
+pinned through a copy that is. CuPy's own cost for a call is left out.
+"""
+
+from contextlib import nullcontext
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+
+class _OnDevice(np.ndarray):
+    def get(self, out: Any = None) -> Any:
+        if out is None:
+            return np.full(self.shape, 32, self.dtype)  # What the probe's kernel would find.
+        out[...] = 0
+        return out
+
+
+class _Device(nullcontext[None]):
+    id = 0
+    attributes = {"MultiProcessorCount": 132}  # noqa: RUF012
+
+
+_pinned: list[Any] = []
+
+
+@cache
+def _pool(bits: int) -> Any:
+    _pinned.append(np.ones(1 << bits, np.uint8))
+    return _pinned[-1]
+
+
+def empty(shape: Any, dtype: Any) -> Any:
+    return np.empty(shape, dtype).view(_OnDevice)
+
+
+zeros = empty
+
+
+def asarray(array: Any) -> Any:
+    if not any(array.base is block for block in _pinned):
+        _pool(array.nbytes.bit_length())[: array.nbytes] = array.reshape(-1).view(np.uint8)
+    return empty(array.shape, array.dtype)
+
+
+def RawModule(**_: Any) -> Any:
+    return SimpleNamespace(get_function=lambda _: lambda *_: None)
+
+
+cuda = SimpleNamespace(
+    Device=_Device,
+    alloc_pinned_memory=lambda size: _pool(size.bit_length()),
+    runtime=SimpleNamespace(
+        getDeviceCount=lambda: 1,
+        getDeviceProperties=lambda _: {"name": b"idle", "multiProcessorCount": 132},
+    ),
+)

@@ -1,0 +1,146 @@
+"""When `auto` takes the GPU, which GPU, and what happens when it is full."""
+
+import logging
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import gpu_words as gw
+from gpu_words.backends import choose_backend
+from gpu_words.backends.cuda import probe
+from gpu_words.words.letters import code_points
+from tests import made_up
+from tests.conftest import python_environment, run_python
+
+WORDS = list(dict.fromkeys(made_up.heterograms(60, 3, "abcdefghijkl")))
+JOBS = {
+    "matrix": lambda **where: gw.pattern_matrix(WORDS, WORDS, **where).tolist(),
+    "listing": lambda **where: gw.find_disjoint_sets(WORDS, 3, **where),
+    "counting": lambda **where: gw.count_disjoint_sets(WORDS, 4, **where),
+    "openers": lambda **where: gw.rank_openers(WORDS, WORDS, **where),
+    "pairs": lambda **where: gw.rank_openers(WORDS, WORDS, size=2, top=3, **where),
+    "simulate": lambda **where: gw.simulate(WORDS, WORDS, **where),
+    "optimal": lambda **where: gw.find_optimal(WORDS, WORDS, **where),
+}
+
+
+@pytest.fixture
+def notes(caplog):
+    probe._note_once.cache_clear()
+    caplog.set_level(logging.INFO, "gpu_words")
+    return caplog
+
+
+@pytest.fixture
+def full_gpu(emulator, monkeypatch):
+    """It has started, every job is worth it, and then it has no byte left."""
+    choose_backend("cuda")
+    monkeypatch.setattr("gpu_words.backends.CALL_SECONDS", 0)
+    monkeypatch.setattr(emulator, "memory_bytes", 0)
+
+
+def test_auto_weighs_the_job_against_starting_cuda(emulator):
+    assert choose_backend("auto", 1, 0.3).name == "cpu"
+    assert choose_backend("auto", 16, 5).name == "cpu"
+    assert choose_backend("auto", 1, 5).name == "cuda"
+    assert choose_backend("auto", 1, 0.3).name == "cuda"  # Starting has been paid for.
+    assert choose_backend("auto", 1, 0).name == "cpu"
+
+
+@pytest.mark.parametrize(
+    ("command", "imports"),
+    [
+        ("assist slate=BBYBB", False),
+        ("assist --strategy optimal slate=BYYBB", False),
+        ("review crane whiff", False),
+        ("solve whiff", False),
+        ("openers", False),
+        ("simulate", False),
+        ("letters", False),
+        ("fivewords", True),
+        ("pattern-matrix", True),
+    ],
+)
+def test_short_commands_never_import_cupy(tmp_path, command, imports):
+    (tmp_path / "cupy.py").write_text("print('imported cupy'); raise ImportError")
+    code = f"""
+import sys
+from gpu_words.backends.cuda import probe
+from gpu_words.cli import main
+probe._has_driver, sys.argv[1:] = lambda: True, {command.split()}
+main()
+"""
+    assert ("imported cupy" in run_python(code, cwd=tmp_path, env=python_environment())) == imports
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_auto_goes_on_with_the_cpu_when_the_gpu_is_full(full_gpu, notes, job):
+    assert JOBS[job]() == JOBS[job](backend="cpu")
+    assert "(Emulated GPU) has too little free memory for this job, so the CPU" in notes.text
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_cuda_names_the_full_gpu_and_the_way_out(full_gpu, job):
+    with pytest.raises(MemoryError, match=r"Emulated GPU.*--backend cpu"):
+        JOBS[job](backend="cuda")
+
+
+def test_a_stream_of_blocks_goes_on_where_the_gpu_gave_up(emulator, monkeypatch):
+    monkeypatch.setattr("gpu_words.backends.cuda.matrix.BLOCK_BYTES", 500)
+    auto, letters, rows = choose_backend("auto"), code_points(gw.WordList(WORDS)), []
+    for block in auto.pattern_blocks(letters, letters):
+        rows += block.tolist()
+        monkeypatch.setattr(emulator, "memory_bytes", 0)
+    assert (rows, auto.name) == (JOBS["matrix"](backend="cpu"), "cpu")
+
+
+@pytest.mark.parametrize("where", ["pool", "context"])
+def test_a_gpu_that_is_full_from_the_start_is_not_told_to_install(
+    emulator, monkeypatch, notes, where
+):
+    cupy = sys.modules["cupy"]
+
+    def no_context(*_):
+        raise cupy.cuda.runtime.CUDARuntimeError(2)
+
+    with monkeypatch.context() as full:
+        full.setattr(
+            *(emulator, "memory_bytes", 0) if where == "pool" else (cupy, "zeros", no_context)
+        )
+        with pytest.raises(
+            gw.BackendError, match=r"Emulated GPU.*out of memory.*--backend cpu"
+        ) as e:
+            choose_backend("cuda")
+        assert choose_backend("auto").name == "cpu"
+    assert "using the CPU" in notes.text
+    assert "pip" not in notes.text + str(e.value)
+    assert choose_backend("auto").name == "cuda"
+
+
+def test_a_machine_without_a_gpu_gets_no_note(emulator, monkeypatch, notes):
+    monkeypatch.setattr(emulator, "devices", 0)
+    assert choose_backend("auto").name == "cpu"
+    assert not notes.text
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_every_thread_uses_the_callers_device(emulator, monkeypatch, job):
+    monkeypatch.setattr(emulator, "devices", 2)
+    monkeypatch.setattr("gpu_words.backends.cuda.matrix.PINNED_BYTES", 100)
+    emulator.work.clear()
+    with sys.modules["cupy"].cuda.Device(1):
+        assert JOBS[job](backend="cuda", threads=3) == JOBS[job](backend="cpu")
+    assert emulator.work["allocations on 1"] > emulator.work["allocations on 0"] == 0
+
+
+def test_a_backend_keeps_its_device_on_another_thread(emulator, monkeypatch):
+    monkeypatch.setattr(emulator, "devices", 2)
+    with sys.modules["cupy"].cuda.Device(1):
+        cuda = choose_backend("cuda")
+    letters, out = code_points(gw.WordList(["crane"])), np.zeros((1, 1), np.uint8)
+    emulator.work.clear()
+    with ThreadPoolExecutor(1) as other:
+        other.submit(cuda.fill_patterns, letters, letters, out).result()
+    assert (out[0, 0], emulator.work["allocations on 0"]) == (242, 0)
