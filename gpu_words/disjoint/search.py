@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from string import ascii_lowercase
 
 import numpy as np
@@ -144,21 +145,19 @@ class _Search:
             members = np.append(members, [self._words.index(w) for g in self.required for w in g])
             group_of = np.append(group_of, extra.repeat(list(map(len, self.required))))
             rows = np.hstack([rows, np.broadcast_to(extra, (len(rows), len(extra)))])
-        text = code_points(self._words).view(f"<U{self._words.length}").take(members)
-        order = text.argsort(kind="stable")
-        # A group is known by the place of its first word in that order.
-        first = np.full(masks + len(self.required), len(order), np.int32)
-        np.minimum.at(first, group_of[order], np.arange(len(order), dtype=np.int32))
-        keys = first[group_of[order]]
-        words = tuple(text[order[keys.argsort(kind="stable")]].tolist())
-        sizes = np.bincount(keys)
-        ranks, sizes = (sizes > 0).cumsum(dtype=np.int32) - 1, sizes[sizes > 0]
-        starts, several = sizes.cumsum() - sizes, np.flatnonzero(sizes > 1)
-        groups: list[Anagrams] = list(zip(map(words.__getitem__, starts.tolist())))
-        spans = several, starts[several], starts[several] + sizes[several]
-        for group, start, stop in zip(*(array.tolist() for array in spans), strict=True):
-            groups[group] = words[start:stop]
-        return groups, ranks.take(first.take(rows))
+        words = code_points(self._words).view(f"<U{self._words.length}").take(members).tolist()
+        if words != (in_order := sorted(words)):
+            group_of = group_of.take(sorted(range(len(words)), key=words.__getitem__))
+        # The groups are numbered as their first words come, and the other words then join them.
+        ranks, places = np.full(masks + len(self.required), len(words)), np.arange(len(words))
+        np.minimum.at(ranks, group_of, places)
+        is_first = ranks.take(group_of) == places
+        groups: list[Anagrams] = list(zip(compress(in_order, is_first.tolist())))
+        ranks[group_of[is_first]] = places[: len(groups)]
+        others = np.flatnonzero(~is_first)
+        for place, rank in zip(others.tolist(), ranks[group_of[others]].tolist(), strict=True):
+            groups[rank] += (in_order[place],)
+        return groups, ranks.astype(np.int32).take(rows)
 
 
 def _banned_letters(without: str) -> str:

@@ -12,7 +12,7 @@ from gpu_words.matrix.save import is_csv, save_matrix
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError
 from gpu_words.support.files import StrPath
-from gpu_words.words.letters import code_points
+from gpu_words.words.letters import code_points, narrow_code_points
 from gpu_words.words.pairing import paired_lists
 
 
@@ -36,7 +36,7 @@ def pattern_matrix(
         if out is not None or backend not in ("auto", "cuda"):
             raise InputError("on_device=True needs the cuda backend and no `out`. Drop one.")
         cuda = device_backend(threads)
-        return cuda.device_patterns(code_points(guesses), code_points(answers))
+        return cuda.device_patterns(narrow_code_points(guesses), code_points(answers))
     if isinstance(out, str | os.PathLike):
         if is_csv(out):
             raise InputError("a .csv file cannot come back as an array. Use save_matrix for it.")
@@ -51,7 +51,7 @@ def pattern_matrix(
         raise InputError(
             f"`out` must be a path, or a writable C-order numpy array of shape {shape} and {dtype}."
         )
-    engine.fill_patterns(code_points(guesses), code_points(answers), np.asarray(out))
+    engine.fill_patterns(narrow_code_points(guesses), code_points(answers), np.asarray(out))
     return out
 
 

@@ -17,7 +17,7 @@ from gpu_words.support.errors import InputError
 from gpu_words.support.files import StrPath, whole_files, write_back
 from gpu_words.support.progress import track
 from gpu_words.support.timing import Stopwatch
-from gpu_words.words.letters import code_points
+from gpu_words.words.letters import code_points, narrow_code_points
 from gpu_words.words.pairing import paired_lists
 from gpu_words.words.wordlist import WordList
 
@@ -87,7 +87,7 @@ def pattern_blocks(
     guesses: WordList, answers: WordList, backend: Backend, label: str
 ) -> Generator[Array, None, None]:
     with track(label) as task:
-        for block in backend.pattern_blocks(code_points(guesses), code_points(answers)):
+        for block in backend.pattern_blocks(narrow_code_points(guesses), code_points(answers)):
             yield block
             task.advance(len(block) / len(guesses))
 

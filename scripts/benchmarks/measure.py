@@ -59,7 +59,7 @@ def faster(
     if theirs is None:
         return Row(what, seconds_text(ours))
     ratio, against = theirs / ours, f"{name}: {seconds_text(theirs)}"
-    row = Row(what, seconds_text(ours), against, f"{ratio:,.2f}× faster")
+    row = Row(what, seconds_text(ours), against, f"{ratio:,.{2 + (ratio < 1)}f}× faster")
     if factor is None:
         return row
     return replace(row, target=f"≥ {factor:.3g}× faster", met=ratio >= factor)

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache, partial
+from itertools import accumulate
 from typing import Any, TypeVar
 
 import numpy as np
@@ -66,9 +67,7 @@ class Gpu:
 
     def upload(self, *arrays: Array) -> list[DeviceArray]:
         """Flat copies on the device, sent as one. Nothing waits for them."""
-        starts = [0]
-        for array in arrays:
-            starts.append(starts[-1] + round_up(array.nbytes, _ALIGNMENT))
+        starts = [0, *accumulate(round_up(array.nbytes, _ALIGNMENT) for array in arrays)]
         spans = [slice(at, at + array.nbytes) for at, array in zip(starts, arrays, strict=False)]
         packed = self.pinned(starts[-1])
         for span, array in zip(spans, arrays, strict=True):

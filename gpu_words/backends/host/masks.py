@@ -45,7 +45,8 @@ def build_masks(words: WordList, banned: str = "") -> Masks:
     """`words` must hold no word twice."""
     letters = narrow_code_points(words)
     present = np.zeros(int(letters.max(initial=0)) + 1, np.uint8)
-    _mark_letters(letters, letters.size, present)
+    if letters.size:
+        _mark_letters(letters, letters.size, present)
     alphabet = "".join(map(chr, np.flatnonzero(present).tolist()))
     allowed = [letter for letter in alphabet if letter not in banned]
     if len(allowed) > MAX_LETTERS:

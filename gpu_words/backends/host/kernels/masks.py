@@ -14,8 +14,9 @@ from gpu_words.backends.layouts.disjoint import (
     Sifting,
 )
 from gpu_words.backends.native.hashing import probe
-from gpu_words.backends.native.jit import USUAL_LENGTH, Bits, Pointer, inline, jit
+from gpu_words.backends.native.jit import USUAL_LENGTH, Bits, Pointer, inline, jit, signed
 from gpu_words.backends.native.simd import (
+    advance,
     convert,
     drop_lowest,
     from_bits,
@@ -38,8 +39,19 @@ def _shelf(mask: Bits, class_shift: int) -> int:
 @jit
 def mark_letters(letters: Pointer, count: int, present: Pointer) -> int:
     """Set `present[letter]` for each of `count` code points."""
+    least = most = letters[0]
     for place in range(count):
-        present[letters[place]] = 1
+        least, most = min(least, letters[place]), max(most, letters[place])
+    if most - least >= 64:
+        for place in range(count):
+            present[letters[place]] = 1
+        return 0
+    bits = np.uint64(0)  # Most alphabets lie close together, and this loop takes whole vectors.
+    for place in range(count):
+        bits |= _ONE << np.uint64((letters[place] - least) & 63)
+    while bits:
+        present[least + lowest_bit(bits)] = 1
+        bits = drop_lowest(bits)
     return 0
 
 
@@ -158,6 +170,31 @@ def _find_vowels(masks: Pointer, count: int, sifting: Sifting, vowels: Pointer) 
 
 
 @jit
+def _place_masks(
+    sifting: Sifting, count: int, length: int, index: MaskIndex, holders: Pointer, slots: Pointer
+) -> None:
+    rows = len(index.chunks) * CHUNK_BITS + 1
+    for number in range(count):
+        mask, spellings = sifting.masks[number], sifting.spellings[number]
+        slot = sifting.next_slot[_shelf(mask, index.class_shift)]
+        sifting.next_slot[_shelf(mask, index.class_shift)] += 1
+        slots[slot], index.spellings[slot] = number, spellings
+        index.keeps[slot] = ~(mask | (mask - _ONE))
+        block = signed(np.uint64(slot) // np.uint64(BLOCK_SLOTS))
+        lane, bit = slot >> 6 & BLOCK_LANES - 1, _ONE << (slot & 63)
+        held = advance(holders, block * rows * BLOCK_LANES + lane)
+        held[(rows - 1) * BLOCK_LANES] |= bit
+        for _ in range(length):
+            held[lowest_bit(mask) * BLOCK_LANES] |= bit
+            mask = drop_lowest(mask)
+        digits = advance(index.extra_spellings, block * index.planes * BLOCK_LANES + lane)
+        extra = np.uint64(spellings - 1)
+        while extra:
+            digits[lowest_bit(extra) * BLOCK_LANES] |= bit
+            extra = drop_lowest(extra)
+
+
+@jit
 def fill_index(
     sifting: Sifting, count: int, index: MaskIndex, holders: Pointer, mask_of_slot: Pointer
 ) -> int:
@@ -167,27 +204,12 @@ def fill_index(
                                           last row is for the slots that hold a mask at all.
     """
     keep_loops_rolled()
-    masks, spellings, next_slot = sifting.masks, sifting.spellings, sifting.next_slot
-    rows, length = len(index.chunks) * CHUNK_BITS + 1, index.length
-    _find_vowels(masks, count, sifting, index.vowels)
-    for number in range(count):
-        mask = masks[number]
-        slot = next_slot[_shelf(mask, index.class_shift)]
-        next_slot[_shelf(mask, index.class_shift)] += 1
-        mask_of_slot[slot] = number
-        index.keeps[slot] = ~(mask | (mask - _ONE))
-        index.spellings[slot] = spellings[number]
-        block, lane, bit = slot // BLOCK_SLOTS, slot // 64 % BLOCK_LANES, _ONE << (slot % 64)
-        holders[(block * rows + rows - 1) * BLOCK_LANES + lane] |= bit
-        for _ in range(length):
-            holders[(block * rows + lowest_bit(mask)) * BLOCK_LANES + lane] |= bit
-            mask = drop_lowest(mask)
-        for plane in range(index.planes):
-            digit = np.uint64((spellings[number] - 1) >> plane & 1)
-            index.extra_spellings[(block * index.planes + plane) * BLOCK_LANES + lane] |= (
-                bit * digit
-            )
-
+    rows = len(index.chunks) * CHUNK_BITS + 1
+    _find_vowels(sifting.masks, count, sifting, index.vowels)
+    if index.length == USUAL_LENGTH:
+        _place_masks(sifting, count, USUAL_LENGTH, index, holders, mask_of_slot)
+    else:
+        _place_masks(sifting, count, index.length, index, holders, mask_of_slot)
     for block in range(index.first_block[64]):
         for chunk in range(len(index.chunks)):
             table = (block * len(index.chunks) + chunk) * CHUNK_VALUES

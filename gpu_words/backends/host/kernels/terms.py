@@ -20,9 +20,10 @@ def _number_terms(
     letters = load(word, 0, _LANES)
     for place in range(length):
         places = signed(nonzero_lanes(equal_mask(letters, word[place]))) & (1 << length) - 1
-        key = (signed(word[place]) << 16 | places) * (places & (1 << place) - 1 == 0)
-        term = table[home_cell(key, bits)] - 1
-        if term < 0 or keys[term] != key:  # Rare: a list has few terms.
+        # 0 if the letter came earlier, with no branch to mispredict.
+        key = (signed(word[place]) << 16 | places) & ((places & (1 << place) - 1) - 1) >> 63
+        term = max(0, table[home_cell(key, bits)] - 1)
+        if keys[term] != key:  # Rare: a list has few terms.
             cell = probe(table, bits, keys, key)
             if table[cell] == 0:
                 keys[known] = key
@@ -35,12 +36,13 @@ def _number_terms(
 
 @jit
 def split_terms(
-    guesses: Pointer, terms: Terms, table: Pointer, table_bits: int, spare: Pointer
+    guesses: Pointer, terms: Terms, table: Pointer, table_bits: int, spare: Pointer, size: Pointer
 ) -> int:
     """Give term ids to the first guesses, until `terms.keys` is full. Returns how many got them.
 
     guesses  (terms.guesses, length)  code points
-    spare    (_LANES,)                scratch; its first cell gets the number of terms
+    spare    (_LANES,)                scratch
+    size     (1,)                     out: the number of terms
     """
     length, known, taken = terms.length, 1, 0
     terms.keys[0], table[home_cell(0, table_bits)] = 0, 1
@@ -55,5 +57,5 @@ def split_terms(
         else:
             known = _number_terms(word, length, terms.keys, known, table, table_bits, ids)
         taken += 1
-    spare[0] = known
+    size[0] = known
     return taken
