@@ -9,7 +9,9 @@ from gpu_words.cli.optimal import TREE_KEYS
 from gpu_words.cli.options import BackendName, Format
 from gpu_words.support.errors import InputError
 
-TreePath = Annotated[str, typer.Argument(metavar="TREE", help="A tree file, or - for stdin.")]
+TreePath = Annotated[
+    str, typer.Argument(metavar="TREE", help="A tree, as text or JSON, or - for stdin.")
+]
 
 
 def verify(

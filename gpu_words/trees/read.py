@@ -1,13 +1,14 @@
-"""Reads the games of a tree file, in either form, without judging them."""
+"""Reads the games of a tree file, in any form, without judging them."""
 
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from gpu_words.support.errors import InputError
 from gpu_words.support.files import StrPath
+from gpu_words.trees.line import Line
+from gpu_words.trees.read_json import is_json, read_json
 from gpu_words.words.normalise import normalise
 from gpu_words.words.readers.decoding import decode
 from gpu_words.words.readers.sources import read_file, read_stdin
@@ -18,16 +19,10 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _NOT_A_GAME = re.compile(r"sep=.?|```\w*|(?:(?:guess|turn|word)[ _]?\d+\W*)+")
 
 
-@dataclass(frozen=True)
-class Line:
-    where: str  # For messages: "tree.txt, line 7".
-    number: int
-    guesses: tuple[str, ...]
-    feedback: tuple[str, ...] = ()  # As the file claims it, if it does.
-
-
-def read_lines(path: StrPath, *, fold_accents: bool = False) -> list[Line]:
-    """The games of a file, or of stdin for `-`."""
+def read_lines(
+    path: StrPath, *, fold_accents: bool = False, answers: Container[str] | None = None
+) -> list[Line]:
+    """The games of a file, or of stdin for `-`. Its content, not its name, says its form."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{path!r} is not a tree. Give a Tree, or the path of a tree file.")
     label = "stdin" if path == "-" else os.fsdecode(path)
@@ -37,9 +32,10 @@ def read_lines(path: StrPath, *, fold_accents: bool = False) -> list[Line]:
         data, _ = read_stdin(label) if path == "-" else read_file(Path(path), label)
         text = decode(data, label, [])
     except InputError as error:  # The file's outer layers are those of a word list.
-        raise InputError(
-            str(error).replace("word list", "tree").replace("the words", "it")
-        ) from None
+        message = str(error).replace("word list", "tree").replace("the words", "it")
+        raise InputError(message.replace("CSV or plain text", "plain text or JSON")) from None
+    if is_json(text):
+        return read_json(text, label, fold_accents=fold_accents, answers=answers)
     text = normalise(_COLOUR_CODE.sub("", text), fold_accents=fold_accents)
     rows = list(_rows(text))
     if not rows:

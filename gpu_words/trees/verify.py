@@ -6,14 +6,15 @@ from collections.abc import Container, Sequence
 from gpu_words.game.feedback import format_pattern
 from gpu_words.support.errors import InputError, check_integer
 from gpu_words.support.files import StrPath
-from gpu_words.trees.read import Line, read_lines
+from gpu_words.trees.line import Line
+from gpu_words.trees.read import read_lines
 from gpu_words.trees.tree import Tree, turns_of
 from gpu_words.words.pairing import paired_lists
 from gpu_words.words.wordlist import check_word
 
 
 def load_tree(path: StrPath, *, fold_accents: bool = False) -> Tree:
-    """Read a tree in either form, and check that it is one strategy. It needs no word lists."""
+    """Read a tree in any form, and check that it is one strategy. It needs no word lists."""
     lines = read_lines(path, fold_accents=fold_accents)
     for line in lines:
         _check_spelling(line, len(lines[0].guesses[0]), line is lines[0])
@@ -30,7 +31,7 @@ def verify_tree(
     max_guesses: int = 6,
     fold_accents: bool = False,
 ) -> Tree:
-    """The tree, or the one in this file, if it is sound. Else InputError, naming the line.
+    """The tree, or the one in this file, if it is sound. Else InputError, naming the place.
 
     Every answer has one game, every guess is legal, and games that have seen the same feedback
     make the same guess.
@@ -40,7 +41,7 @@ def verify_tree(
     if isinstance(tree, Tree):
         lines = [Line(f"line {n}", n, game) for n, game in enumerate(tree.games, 1)]
     else:
-        lines = read_lines(tree, fold_accents=fold_accents)
+        lines = read_lines(tree, fold_accents=fold_accents, answers=answers)
     allowed = {*guesses, *answers}
     for line in lines:  # First, since a misspelt word also makes good lines seem to disagree.
         _check_spelling(line, guesses.length, line is lines[0])
@@ -52,9 +53,10 @@ def verify_tree(
     played = {line.guesses[-1] for line in lines}
     if missing := [answer for answer in answers if answer not in played]:
         others = f" and {len(missing) - 1:,} more" * (len(missing) > 1)
+        unit = lines[0].unit if lines else "game"
         raise InputError(
-            f"the tree has no game for '{missing[0]}'{others}. Add a line for each answer, or "
-            "give the --answers that it was made for."
+            f"the tree has no game for '{missing[0]}'{others}. Add a {unit} for each "
+            "answer, or give the --answers that it was made for."
         )
     return Tree(tuple(line.guesses for line in lines))
 
@@ -80,15 +82,15 @@ def _replay(lines: Sequence[Line]) -> list[list[str]]:
         if answer in line.guesses[:-1]:
             raise InputError(f"{line.where}: the game goes on after finding '{answer}'. End it.")
         if (first := endings.setdefault(answer, line)) is not line:
-            raise InputError(
-                f"{line.where}: '{answer}' already has a game, on line {first.number}. Drop one."
-            )
+            earlier = f"on line {first.number}" if line.unit == "line" else f"number {first.number}"
+            raise InputError(f"{line.where}: '{answer}' already has a game, {earlier}. Drop one.")
         for turn, guess in enumerate(line.guesses):
             other = moves.setdefault(turns[:turn], line)
             if other.guesses[turn] != guess:
                 raise InputError(
-                    f"{line.where}: guess {turn + 1} is '{guess}', but line {other.number} has "
-                    f"seen the same feedback and guesses '{other.guesses[turn]}'. Make them agree."
+                    f"{line.where}: guess {turn + 1} is '{guess}', but {other.unit} "
+                    f"{other.number} has seen the same feedback and guesses "
+                    f"'{other.guesses[turn]}'. Make them agree."
                 )
     return feedback
 

@@ -1,0 +1,23 @@
+"""What the writer and the reader of JSON trees agree on."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+FORMAT_VERSION = 1
+MAX_DEPTH = 1000  # Guesses in one game.
+
+_LIMIT_LOCK = threading.Lock()
+
+
+@contextmanager
+def room_to_nest() -> Iterator[None]:
+    """Let `json`, which recurses twice for each guess, reach MAX_DEPTH."""
+    with _LIMIT_LOCK:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + 2 * MAX_DEPTH)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(limit)
