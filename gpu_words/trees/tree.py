@@ -7,7 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from gpu_words.game.feedback import pattern
+from gpu_words.support.errors import InputError
 from gpu_words.support.files import StrPath, whole_files
+from gpu_words.trees.write import as_json, as_page, as_text
+
+_WRITERS = {".json": as_json, ".html": as_page, ".htm": as_page}
+_PICTURES = {
+    *(".apng", ".avif", ".bmp", ".gif", ".heic", ".heif", ".ico", ".jfif", ".jpeg", ".jpg"),
+    *(".jxl", ".png", ".tif", ".tiff", ".webp", ".emf", ".eps", ".pdf", ".ps", ".svg", ".svgz"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,9 +44,16 @@ class Tree:
         return dict(sorted(Counter(map(len, self.games)).items()))
 
     def save(self, path: StrPath) -> None:
-        """Write a line for each answer: its guesses joined by commas, the answer last."""
-        with whole_files(Path(path)) as (file,):
-            file.write("".join(",".join(game) + "\n" for game in self.games).encode())
+        """Write the form that the suffix names: `.json`, or `.html` for a page to click through.
+
+        A picture's suffix is refused. Any other gives a line for each answer: its guesses joined
+        by commas, the answer last.
+        """
+        path = Path(path)
+        check_tree_path(path)
+        content = _WRITERS.get(path.suffix.lower(), as_text)(self.games)
+        with whole_files(path) as (file,):
+            file.write(content.encode())
 
     def _next_guess(self, turns: Iterable[tuple[str, int]]) -> str | None:
         """The guess after these (guess, pattern) turns, or None if no game goes that way."""
@@ -54,6 +69,15 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"<Tree: {self.opener}, {len(self.games):,} games, {self.total:,} guesses>"
+
+
+def check_tree_path(path: Path | None) -> None:
+    """Refuse a name that promises a picture. Call it before the work that makes the tree."""
+    if path is not None and path.suffix.lower() in _PICTURES:
+        raise InputError(
+            f"cannot write {path}: a tree is not saved as a picture. End the name in .html for a "
+            "page to click through, or in .json or .txt."
+        )
 
 
 def turns_of(game: Sequence[str]) -> tuple[tuple[str, int], ...]:

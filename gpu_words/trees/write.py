@@ -1,0 +1,44 @@
+"""The content of a tree file, in each form that can be saved."""
+
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+from gpu_words.support.errors import InputError
+from gpu_words.trees.branches import branches_of
+from gpu_words.trees.json_format import FORMAT_VERSION, MAX_DEPTH, room_to_nest
+
+Games = Sequence[Sequence[str]]
+
+
+def as_text(games: Games) -> str:
+    return "".join(",".join(game) + "\n" for game in games)
+
+
+def as_json(games: Games) -> str:
+    if (depth := max(map(len, games), default=0)) > MAX_DEPTH:
+        raise InputError(
+            f"a game of this tree takes {depth:,} guesses, and a JSON tree holds at most "
+            f"{MAX_DEPTH:,}. Save it as .txt or .html."
+        )
+    branches = branches_of(games)
+    nodes: list[dict[str, Any]] = [{"guess": branch.guess} for branch in branches]
+    for node, branch in zip(nodes, branches, strict=True):
+        node["next"] = {
+            feedback: None if index is None else nodes[index]
+            for feedback, index in branch.next.items()
+        }
+    root = {"format_version": FORMAT_VERSION, **nodes[0]}
+    with room_to_nest():
+        return json.dumps(root, ensure_ascii=False, indent=2) + "\n"
+
+
+def as_page(games: Games) -> str:
+    branches = [
+        {"letters": list(branch.guess), "next": branch.next} for branch in branches_of(games)
+    ]
+    # Only "<" can end a script element, and the page puts words on screen as text.
+    data = json.dumps(branches, separators=(",", ":")).replace("<", "\\u003c")
+    template = files("gpu_words.trees").joinpath("page.html").read_text(encoding="utf-8")
+    return template.replace("{{branches}}", data)
