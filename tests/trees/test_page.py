@@ -1,0 +1,121 @@
+import os
+
+import pytest
+
+import gpu_words as gw
+from gpu_words.trees import write
+from gpu_words.trees.branches import Branch
+from tests.trees.browser import Browser, find_browser
+from tests.trees.test_verify import SAMPLE
+
+TREE = gw.load_tree(SAMPLE)
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    if not (program := find_browser()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("install chromium to test the page")
+    browser = Browser(program, tmp_path_factory.mktemp("profile"))
+    try:
+        browser.start()
+        yield browser
+    finally:
+        browser.close()
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a tree's page, which must then raise nothing and fetch nothing."""
+    path = tmp_path / "tree.html"
+
+    def show(tree=TREE, **size):
+        tree.save(path)
+        browser.open(path, **size)
+        return browser
+
+    yield show
+    assert not browser.seen("Runtime.exceptionThrown")
+    requests = browser.seen("Network.requestWillBeSent")
+    assert {each["request"]["url"] for each in requests} <= {path.as_uri()}
+
+
+def colour(page, feedback, row="last-child"):
+    for place, mark in enumerate(feedback, 1):
+        for _ in range("BYG".index(mark)):
+            page.click(f"#turns li:{row} .tile:nth-child({place})")
+
+
+def played(page):
+    return page.evaluate(
+        """[...document.querySelectorAll(".tiles")].map(
+            row => [...row.querySelectorAll("b")].map(tile => tile.innerText).join(""))"""
+    )
+
+
+def test_clicking_plays_a_game_to_its_end(show):
+    page = show()
+    assert page.text("#count") == "6 candidates before guess 1"
+    assert "2.00 guesses on average, 3 at most" in page.text("#outlook")
+    page.click("#next")
+    assert page.text("#candidates").split() == (
+        ["In", "1", "guess:", "1", "word", "night", "In", "2", "guesses:", "1", "word", "right"]
+    )
+    colour(page, "BGGGG")
+    assert page.text("#status") == "Next guess: right. 1 candidate left, taking 1 guess."
+    page.click("#next")
+    page.click("#won")
+    assert played(page) == ["flame", "night", "right"]
+    assert page.text("#status") == "Solved: right, in 3 guesses."
+
+
+def test_feedback_that_no_answer_gives_is_named_and_leads_nowhere(show):
+    page = show()
+    colour(page, "YBBBB")
+    page.click("#next")
+    assert page.text("#status").startswith("No answer gives that feedback.")
+    assert played(page) == ["flame"]
+
+
+def test_the_reader_can_go_back_by_a_button_or_an_earlier_tile(show):
+    page = show()
+    page.click("#next")
+    page.click("#back")
+    assert played(page) == ["flame"]
+    page.click("#next")
+    colour(page, "BYBBB", row="first-child")
+    page.click("#next")
+    assert played(page) == ["flame", "light"]
+    page.click("#restart")
+    assert (played(page), page.text("#count")) == (["flame"], "6 candidates before guess 1")
+
+
+def test_the_keyboard_is_enough_and_colours_have_names_and_marks(show):
+    page = show()
+    page.press("Tab", "ArrowRight", " ")
+    nodes = page.call("Accessibility.getFullAXTree")["nodes"]
+    names = {node.get("name", {}).get("value") for node in nodes}
+    assert {"Guess 1: flame", "f, letter 1, grey", "l, letter 2, yellow"} <= names
+    assert page.text(".tile:nth-child(1) span") != page.text(".tile:nth-child(2) span")
+    page.press("Enter", *"ggggg")
+    assert page.text("[role=status]") == "Solved: light, in 2 guesses."
+
+
+def test_fifteen_letters_fit_a_phone_with_tiles_that_a_finger_can_hit(show):
+    first, second = "uncopyrightable", "dermatoglyphics"
+    page = show(gw.Tree(((first,), (first, second))), width=360)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.evaluate("document.querySelector('.tile').offsetWidth") >= 32
+
+
+def test_a_deep_tree_opens(show):
+    page = show(gw.Tree((("aa",) * 3000 + ("bb",),)))
+    assert page.text("#outlook") == "Counting this one: 3,001 guesses."
+
+
+def test_a_word_that_looks_like_markup_stays_text(show, monkeypatch):
+    letters = ["</script>", "<!--", "<i>&amp;"]
+    monkeypatch.setattr(write, "branches_of", lambda _: [Branch(letters, {"GGG": None})])
+    page = show()
+    assert played(page) == ["".join(letters)]
+    assert "".join(letters) in page.text("#candidates")
+    assert page.evaluate("document.querySelector('i')") is None
