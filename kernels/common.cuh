@@ -2,6 +2,7 @@
 // an edit to an included header, so nothing here is included. The host defines the layout constants.
 
 typedef unsigned char u8;
+typedef unsigned short u16;
 typedef unsigned int u32;
 typedef unsigned long long u64;
 typedef long long i64;
@@ -20,4 +21,25 @@ template <typename T>
 __device__ __forceinline__ T warp_sum(T value) {
     for (int step = WARP / 2; step > 0; step /= 2) value += __shfl_xor_sync(ALL_LANES, value, step);
     return value;
+}
+
+#if __CUDA_ARCH__ >= 800
+__device__ __forceinline__ int warp_sum(int value) { return __reduce_add_sync(ALL_LANES, value); }
+__device__ __forceinline__ int warp_min(int value) { return __reduce_min_sync(ALL_LANES, value); }
+#else
+__device__ __forceinline__ int warp_min(int value) {
+    for (int step = WARP / 2; step > 0; step /= 2)
+        value = min(value, __shfl_xor_sync(ALL_LANES, value, step));
+    return value;
+}
+#endif
+
+// The sum over the lanes below this one.
+__device__ __forceinline__ int sum_below(int value) {
+    int sum = value;
+    for (int step = 1; step < WARP; step *= 2) {
+        const int below = __shfl_up_sync(ALL_LANES, sum, step);
+        if (lane_id() >= step) sum += below;
+    }
+    return sum - value;
 }

@@ -62,6 +62,34 @@ TINY = {
         "SCORE_THREADS": 64,
         "BLOCKS_A_PROCESSOR": 1,
     },
+    "backends.cpu.search": {
+        "BATCH_POSITIONS": 3,
+        "LARGEST": 5,
+        "DEPTHS": 2,
+        "LAUNCH_CELLS": 2000,
+        "LEAST_TASK_CELLS": 300,
+        "MOST_TASK_CELLS": 1500,
+        "LAUNCH_TASKS": 7,
+        "MOST_REQUESTS": 2,
+        "PART_CELLS": 4000,
+        "FIRST_ROOM": 2,
+        "TABLE_BLOCKS": 1,
+    },
+    "backends.cuda.search": {
+        "LARGEST": 5,
+        "LAUNCH_CYCLES": 40_000,
+        "LEAST_TASK_CYCLES": 5000,
+        "MOST_TASK_CYCLES": 20_000,
+        "LAUNCH_TASKS": 7,
+        "MOST_REQUESTS": 2,
+        "LAUNCH_CELLS": 20_000,
+        "BOUND_BYTES": 3 * 4096,
+        "FIRST_ROOM": 2,
+    },
+    "backends.host.prover": {"CACHE_BYTES_A_CELL": 0},
+    "backends.host.records": {"MIN_SECTORS": 4},
+    "backends.host.witnesses": {"POOL_BYTES": 16},
+    "optimal.workers": {"SPLIT_MEMBERS": 50},
     "backends.host.listing": {"THREAD_PAIRS": 1},
     "backends.host.counting": {"TALLY_BYTES": 4000},
     "openers.rank": {"STEP_CELLS": 1000},
@@ -124,12 +152,17 @@ def backend(request):
 
 
 @pytest.fixture(params=["usual", "tiny"])
-def sizes(request, monkeypatch):
+def sizes(request):
     """Runs a test with the product's blocks and buffers, and again with tiny ones."""
     if request.param == "tiny":
-        for module, constants in TINY.items():
-            for name, value in constants.items():
-                monkeypatch.setattr(importlib.import_module(f"gpu_words.{module}"), name, value)
+        request.getfixturevalue("tiny_sizes")
+
+
+@pytest.fixture
+def tiny_sizes(monkeypatch):
+    for module, constants in TINY.items():
+        for name, value in constants.items():
+            monkeypatch.setattr(importlib.import_module(f"gpu_words.{module}"), name, value)
 
 
 @pytest.fixture(scope="session")

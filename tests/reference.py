@@ -178,24 +178,44 @@ def games(strategy, guesses, answers, mode, opener=None):
     return tuple(found[answer] for answer in answers)
 
 
-def optimal_totals(guesses, answers, mode, max_guesses):
-    """The least total with each opener, by trying every guess everywhere. inf if nothing fits."""
+class Exhaustive:
+    """Optimal play by trying every guess everywhere. A cost is inf if nothing fits."""
 
-    def total(guess, legal, candidates, left):
-        cost = len(candidates)
+    def __init__(self, guesses, answers, mode="normal", turns=()):
+        self.mode, self.words = mode, tuple(sorted({*guesses, *answers}))
+        self.legal, self.candidates = self.words, tuple(answers)
+        for guess, answer in turns:
+            ((feedback, _),) = split(guess, [answer]).items()
+            self.legal = tuple(w for w in self.legal if is_legal(w, guess, feedback, mode))
+            self.candidates = tuple(split(guess, self.candidates)[feedback])
+        self._best = functools.cache(self._best)
+
+    def total(self, opening, left):
+        """With these words first, whatever their feedback."""
+        return self._total(opening, self.legal, self.candidates, left)
+
+    def fewest_guesses(self, opening, most):
+        return next((n for n in range(1, most + 1) if self.total(opening, n) < math.inf), math.inf)
+
+    def _total(self, opening, legal, candidates, left):
+        if not opening:
+            return self._best(legal, candidates, left)
+        guess, cost = opening[0], len(candidates) if left > 0 else math.inf
         for feedback, group in split(guess, candidates).items():
             if group != [guess]:
-                still = tuple(word for word in legal if is_legal(word, guess, feedback, mode))
-                cost += best(still, tuple(group), left - 1)
+                still = tuple(word for word in legal if is_legal(word, guess, feedback, self.mode))
+                cost += self._total(opening[1:], still, tuple(group), left - 1)
         return cost
 
-    @functools.cache
-    def best(legal, candidates, left):
-        if left == 0:
+    def _best(self, legal, candidates, left):
+        if left <= 0:
             return math.inf
         if len(candidates) == 1:
             return 1
-        return min(total(guess, legal, candidates, left) for guess in legal)
+        return min(self._total((guess,), legal, candidates, left) for guess in legal)
 
-    words = tuple(sorted({*guesses, *answers}))
-    return {guess: total(guess, words, tuple(answers), max_guesses) for guess in words}
+
+def optimal_totals(guesses, answers, mode, max_guesses):
+    """The least total with each opener."""
+    search = Exhaustive(guesses, answers, mode)
+    return {guess: search.total((guess,), max_guesses) for guess in search.words}

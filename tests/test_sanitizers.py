@@ -6,10 +6,12 @@ import pytest
 from tests.conftest import ON_DEVICE, ROOT
 from tests.emulator import sanitizer_environment
 
+_CHOSEN = "tiny and (not test_exhaustive or tiny-3)"  # One seed of the slowest tests will do.
+
 
 @pytest.mark.skipif(ON_DEVICE, reason="the sanitizers need the emulator")
 def test_the_cuda_tests_pass_under_asan_and_ubsan():
-    command = [sys.executable, "-m", "pytest", "-q", "-x", "-s", "-m", "cuda", "-k", "tiny"]
+    command = [sys.executable, "-m", "pytest", "-q", "-x", "-s", "-m", "cuda", "-k", _CHOSEN]
     result = subprocess.run(
         command, cwd=ROOT, env=sanitizer_environment(), capture_output=True, text=True
     )

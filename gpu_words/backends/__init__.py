@@ -54,7 +54,12 @@ def device_backend(threads: int | None, spare: Backend | None = None) -> DeviceB
     """The caller's current GPU. If that runs out of memory, `spare` takes over."""
     from gpu_words.backends.cuda.probe import find_gpu
 
-    cores, gpu = _cores(threads), find_gpu()
+    try:
+        cores, gpu = _cores(threads), find_gpu()
+    except BackendError as error:
+        if spare is not None:
+            raise
+        raise BackendError(str(error)) from None  # The documented class, in a traceback too.
 
     from gpu_words.backends.cuda.guard import Guard
 

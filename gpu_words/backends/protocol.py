@@ -5,9 +5,10 @@ from typing import Protocol
 
 from gpu_words.backends.layouts.disjoint import MaskIndex
 from gpu_words.backends.layouts.score import Subsets
+from gpu_words.backends.layouts.search import Forests, Positions, Problem
 from gpu_words.game.metrics import CostTables, Metric
 from gpu_words.support.arrays import Array, DeviceArray
-from gpu_words.support.progress import Task
+from gpu_words.support.progress import Share, Task
 
 
 class SetScorer(Protocol):
@@ -18,6 +19,24 @@ class SetScorer(Protocol):
 
         Rows that differ only in their last guess are cheaper when they are neighbours.
         """
+
+
+class Prover(Protocol):
+    """The search for optimal play in one game. It keeps what it learns, which only saves time."""
+
+    def costs(
+        self, forests: Forests, tasks: Array, bounds: Array, goal: int, share: Share
+    ) -> Array:
+        """The cost of each distinct (forest, guess) if under the forest's bound, or IMPOSSIBLE."""
+
+    def later_guesses(self, forests: Forests, leads: Array, bounds: Array) -> Array:
+        """Rows of (forest, guess, least cost), for the guesses that may cost less than the bound.
+
+        Only those count that come after the forest's lead, in the problem's order.
+        """
+
+    def best_guesses(self, positions: Positions, goal: int, share: Share) -> Array:
+        """An optimal guess for each position, the same in every run; -1 where nothing fits."""
 
 
 class Backend(Protocol):
@@ -52,6 +71,12 @@ class Backend(Protocol):
 
     def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
         """For sets of guesses that split all the subsets at once."""
+
+    def can_prove(self, guesses: int, answers: int, length: int) -> bool:
+        """Whether it has a prover for lists of these sizes."""
+
+    def prover(self, problem: Problem, cache_bytes: int, breadth: int) -> Prover:
+        """With a `breadth`, it tries only so many guesses in a position, and proves nothing."""
 
 
 class HostBackend(Backend, Protocol):

@@ -6,20 +6,15 @@ from typing import Annotated
 import typer
 
 from gpu_words.cli import options, output, play_options
-from gpu_words.cli.dialogue import SUGGESTION_KEYS, Dialogue, print_advice
+from gpu_words.cli.dialogue import Dialogue, print_advice, suggestion_keys
 from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.play_options import TODAYS_LISTS, StrategyName, read_tree, typed_word
-from gpu_words.words.normalise import normalise
 
-Turns = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="GUESS=FEEDBACK", help="The turns so far, as in crane=GYYBB."),
-]
 Top = Annotated[int, typer.Option("--top", metavar="N", help="How many guesses to suggest.")]
 
 
 def assist(
-    turns: Turns = None,
+    turns: play_options.Turns = None,
     strategy: play_options.Strategy = StrategyName.entropy,
     top: Top = 5,
     opener: play_options.Opener = None,
@@ -65,15 +60,11 @@ def assist(
     if not turns and form is Format.table:
         Dialogue(assistant, player.game.length, fold_accents).run()
         return
-    split = (turn.partition("=") for turn in turns or [])
-    advice = assistant.advise(
-        [normalise(w, fold_accents=fold_accents) + s + f for w, s, f in split]
-    )
+    advice = assistant.advise(play_options.typed_turns(turns, fold_accents))
+    keys = suggestion_keys(assistant)
     if form is Format.json:
-        output.print_json(asdict(advice))
+        output.print_json(asdict(advice) | {"suggestions": output.fields(advice.suggestions, keys)})
     elif form is Format.csv:
-        output.print_records(
-            SUGGESTION_KEYS, output.fields(advice.suggestions, SUGGESTION_KEYS), form
-        )
+        output.print_records(keys, output.fields(advice.suggestions, keys), form)
     else:
-        print_advice(advice)
+        print_advice(advice, keys)

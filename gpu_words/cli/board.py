@@ -22,7 +22,7 @@ def print_board(
         [number, word, feedback, *row]
         for number, (word, (_, feedback), row) in enumerate(zip(words, turns, rows, strict=True), 1)
     ]
-    title, *lines = table_lines(["turn", "guess", "feedback", *header], cells)
+    title, *lines = table_lines(["turn", "guess", "feedback", *header], cells, decimals=2)
     if is_tiled:  # Painted after the layout, as colour codes have no width.
         lines = [
             line.replace(word, _tiles(*turn, True), 1)

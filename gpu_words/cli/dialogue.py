@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import sys
 import textwrap
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,6 @@ from gpu_words.words.normalise import normalise
 if TYPE_CHECKING:
     from gpu_words.play.assist import Advice, Assistant
 
-SUGGESTION_KEYS = ("word", "expected", "entropy", "is_candidate")
 SHOWN_CANDIDATES = 8
 
 _HELP = """\
@@ -28,7 +28,11 @@ If you played another word, type it first, then its feedback.
 undo takes back a turn, list shows the candidates, and quit ends."""
 
 
-def print_advice(advice: Advice) -> None:
+def suggestion_keys(assistant: Assistant) -> tuple[str, ...]:
+    return ("word", "expected", "entropy", "is_candidate", *["mean"] * assistant.gives_means)
+
+
+def print_advice(advice: Advice, keys: Sequence[str]) -> None:
     if advice.turns:
         turns = [(turn.guess, turn.feedback) for turn in advice.turns]
         print_board(turns, ["remaining"], [[turn.remaining] for turn in advice.turns])
@@ -39,8 +43,8 @@ def print_advice(advice: Advice) -> None:
     shown = " ".join(advice.candidates[:SHOWN_CANDIDATES])
     more = " ..." * (advice.remaining > SHOWN_CANDIDATES)
     print(f"{output.plural(advice.remaining, 'candidate')}: {shown}{more}\n")
-    records = output.fields(advice.suggestions, SUGGESTION_KEYS)
-    output.print_records(SUGGESTION_KEYS, records, Format.table, decimals=2)
+    records = output.fields(advice.suggestions, keys)
+    output.print_records(keys, records, Format.table, decimals=2)
 
 
 class Dialogue:
@@ -58,7 +62,7 @@ class Dialogue:
             with suppress(OSError, ValueError):
                 reconfigure(errors="replace")
         print(_HELP, end="\n\n")
-        print_advice(self._history[-1])
+        print_advice(self._history[-1], suggestion_keys(self._assistant))
         while not self._history[-1].solved:
             suggested = self._history[-1].suggestions[0].word
             try:
@@ -89,7 +93,7 @@ class Dialogue:
                 turns = [(turn.guess, turn.feedback) for turn in now.turns]
                 self._history.append(self._assistant.advise([*turns, self._turn(line, suggested)]))
             print()
-            print_advice(self._history[-1])
+            print_advice(self._history[-1], suggestion_keys(self._assistant))
 
     def _turn(self, line: str, suggested: str) -> tuple[str, str]:
         with suppress(InputError):

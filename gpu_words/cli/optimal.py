@@ -1,6 +1,8 @@
 """gpuwords optimal"""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -8,17 +10,39 @@ from gpu_words.cli import options, output, play_options
 from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.paths import check_outputs
 from gpu_words.cli.process import note
+from gpu_words.support.errors import InputError, OtherJobError
 from gpu_words.words.normalise import normalise
+
+if TYPE_CHECKING:
+    from gpu_words.optimal.find import OptimalResult
+
+
+class Objective(str, Enum):
+    mean = "mean"
+    worst = "worst"
+
 
 Openers = Annotated[
     list[str] | None,
     typer.Option(
         "--opener",
         metavar="WORD",
-        help="Search this opener. Repeatable; --top compares them.  [default: all]",
+        help="Search this opener. Repeat it to compare.  [default: all]",
     ),
 ]
 Top = Annotated[int | None, typer.Option("--top", metavar="N", help="Give the N best openers.")]
+All = Annotated[bool, typer.Option("--all", help="Give the exact total of every opener.")]
+Size = Annotated[
+    int, typer.Option("--size", metavar="N", help="2 finds the best two fixed words to open with.")
+]
+ObjectiveOption = Annotated[
+    Objective,
+    typer.Option(
+        "--objective",
+        case_sensitive=False,
+        help="mean is the least total. worst is the fewest guesses that guarantee a win.",
+    ),
+]
 CacheMb = Annotated[
     int,
     typer.Option("--cache-mb", metavar="N", help="The most memory for the cache, in each process."),
@@ -26,10 +50,16 @@ CacheMb = Annotated[
 
 TREE_KEYS = ("opener", "total", "mean", "max", "distribution")
 _KEYS = (*TREE_KEYS, "proven")
+_ALL_KEYS = ("rank", "opener", "total", "mean", "proven")
 
 
 def optimal(
+    turns: play_options.Turns = None,
     openers: Openers = None,
+    after: play_options.After = None,
+    size: Size = 1,
+    objective: ObjectiveOption = Objective.mean,
+    show_all: All = False,
     hard: play_options.Hard = False,
     max_guesses: play_options.MaxGuesses = 6,
     breadth: play_options.Breadth = None,
@@ -48,15 +78,24 @@ def optimal(
 ) -> None:
     """Find the strategy with the least total of guesses, and prove it.
 
-    One good opener takes about a second, and all openers take minutes.
+    With turns, it starts from that position. One good opener takes under a second, and the best
+    of all a minute or two on one core.
     """
+    from gpu_words.game.game import word_sequence
     from gpu_words.optimal.find import find_optimal, rank_optimal
     from gpu_words.words.load import load_game_lists
 
+    if show_all and tree_path:
+        raise InputError("--all builds no tree, so it takes no -o. Drop one.")
+    play_options.check_tree_output(tree_path)
     check_outputs([tree_path, checkpoint], [guesses, answers])
     lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents)
     request: dict[str, Any] = {
         "openers": [normalise(word, fold_accents=fold_accents) for word in openers or []],
+        "turns": play_options.typed_turns(turns, fold_accents),
+        "after": [normalise(word, fold_accents=fold_accents) for word in after or []],
+        "size": size,
+        "objective": objective.value,
         "hard": hard,
         "max_guesses": max_guesses,
         "breadth": breadth,
@@ -66,9 +105,19 @@ def optimal(
         "checkpoint": checkpoint,
         "cluster": cluster,
     }
-    results = (
-        [find_optimal(*lists, **request)] if top is None else rank_optimal(*lists, top, **request)
-    )
+    rivals = word_sequence(request["openers"])
+    if len(rivals) > len(request["openers"]):
+        note(f"note: {' and '.join(rivals)} are rivals here. To play words in turn, use --after")
+    if show_all:
+        results = rank_optimal(*lists, top, all=True, **request)
+        output.print_records(_ALL_KEYS, output.fields(results, _ALL_KEYS), form)
+        return
+    if top is not None:
+        results = rank_optimal(*lists, top, **request)
+    elif len(set(rivals)) > 1 and form is Format.table:
+        results = _each_rival(lists, len(set(rivals)), request)
+    else:
+        results = [find_optimal(*lists, **request)]
     tree = results[0].tree if results else None
     if tree is None:
         verdict = "was found at this breadth that finds" if breadth else "finds"
@@ -83,3 +132,16 @@ def optimal(
         output.print_json(records[0])
     else:
         output.print_records(_KEYS, records, form)
+
+
+def _each_rival(
+    lists: Sequence[Sequence[str]], count: int, request: dict[str, Any]
+) -> "list[OptimalResult]":
+    from gpu_words.optimal.find import find_optimal, rank_optimal
+
+    try:
+        return rank_optimal(lists[0], lists[1], count, **request)
+    except OtherJobError:  # A checkpoint of this command may have been made for the best alone.
+        results = [find_optimal(lists[0], lists[1], **request)]
+        note("note: this checkpoint asks only for the best of the openers")
+        return results

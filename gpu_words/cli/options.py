@@ -27,7 +27,8 @@ BackendOption = Annotated[
     typer.Option(
         "--backend",
         case_sensitive=False,
-        help="Where to compute. auto is GPUWORDS_BACKEND, else whichever finishes first.",
+        help="Where to compute. auto is GPUWORDS_BACKEND, else a working GPU for "
+        "pattern-matrix, fivewords and long jobs, else the CPU.",
     ),
 ]
 Threads = Annotated[

@@ -31,7 +31,17 @@ Strategy = Annotated[
     StrategyName,
     typer.Option("--strategy", metavar="NAME", case_sensitive=False, help=f"{STRATEGY_NAMES}."),
 ]
+Turns = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="GUESS=FEEDBACK", help="The turns so far, as in crane=GYYBB."),
+]
 Opener = Annotated[str | None, typer.Option("--opener", metavar="WORD", help="The first guess.")]
+After = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--after", metavar="WORD", help="Play this first, whatever its feedback. Repeatable."
+    ),
+]
 Hard = Annotated[
     bool, typer.Option("--hard", help="Greens stay in place, and revealed letters must be used.")
 ]
@@ -52,7 +62,13 @@ TreeFile = Annotated[
 ]
 TreeOutput = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", readable=False, help="Save the tree."),
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        readable=False,
+        help="Save the tree: as .json, as an .html page, or else as text.",
+    ),
 ]
 
 
@@ -64,3 +80,14 @@ def read_tree(path: Path | None, fold_accents: bool) -> "Tree | None":
     from gpu_words.trees.verify import load_tree
 
     return None if path is None else load_tree(path, fold_accents=fold_accents)
+
+
+def typed_turns(turns: list[str] | None, fold_accents: bool) -> list[str]:
+    split = (turn.partition("=") for turn in turns or [])
+    return [normalise(word, fold_accents=fold_accents) + sign + rest for word, sign, rest in split]
+
+
+def check_tree_output(path: Path | None) -> None:
+    from gpu_words.trees.tree import check_tree_path
+
+    check_tree_path(path)

@@ -1,6 +1,7 @@
 """gpuwords review"""
 
 from dataclasses import asdict
+from enum import Enum
 from typing import Annotated
 
 import typer
@@ -11,6 +12,19 @@ from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.play_options import TODAYS_LISTS, typed_word
 from gpu_words.words.normalise import normalise
 
+
+class Yardstick(str, Enum):
+    entropy = "entropy"
+    optimal = "optimal"
+
+
+Strategy = Annotated[
+    Yardstick, typer.Option("--strategy", case_sensitive=False, help="What to grade against.")
+]
+MaxGuesses = Annotated[
+    int | None,
+    typer.Option("--max-guesses", metavar="N", help="For optimal play.  [default: 6]"),
+]
 Played = Annotated[list[str], typer.Argument(metavar="GUESS", help="The guesses, in order.")]
 Answer = Annotated[
     str | None,
@@ -25,6 +39,9 @@ def review(
     answer: Answer = None,
     hard: play_options.Hard = False,
     strict: play_options.Strict = False,
+    strategy: Strategy = Yardstick.entropy,
+    max_guesses: MaxGuesses = None,
+    breadth: play_options.Breadth = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
     length: options.Length = None,
@@ -49,14 +66,18 @@ def review(
         typed_word(answer, fold_accents),
         hard=hard,
         strict=strict,
+        strategy=strategy.value,
+        max_guesses=max_guesses,
+        breadth=breadth,
         backend=backend.value,
         threads=threads,
     )
+    grades = (*_GRADES, *("mean", "best_mean") * (strategy is Yardstick.optimal))
+    keys = ("guess", "feedback", *grades)
     if form is Format.json:
-        output.print_json(asdict(game))
+        output.print_json(asdict(game) | {"turns": output.fields(game.turns, keys)})
     elif form is Format.csv:
-        keys = ("guess", "feedback", *_GRADES)
         output.print_records(keys, output.fields(game.turns, keys), form)
     else:
-        grades = [[getattr(turn, key) for key in _GRADES] for turn in game.turns]
-        print_board([(turn.guess, turn.feedback) for turn in game.turns], _GRADES, grades)
+        rows = [[getattr(turn, key) for key in grades] for turn in game.turns]
+        print_board([(turn.guess, turn.feedback) for turn in game.turns], grades, rows)

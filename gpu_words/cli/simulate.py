@@ -59,6 +59,7 @@ def simulate(
     if tree_path and len(names) > 1:
         raise InputError("-o saves one tree. Give one --strategy with it.")
     plots.check_plot(plot)
+    play_options.check_tree_output(tree_path)
     check_outputs([tree_path, plot], [guesses, answers])
     game = Game(*load_game_lists(guesses, answers, length, fold_accents=fold_accents))
     results = [

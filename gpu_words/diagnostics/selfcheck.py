@@ -30,6 +30,7 @@ def check_backend(backend: str = "auto", threads: int | None = None) -> dict[str
     checks: dict[str, Callable[[str, int | None], bool]] = {
         **{f"matrix, {n} letters": partial(_check_matrix, n) for n in (5, 8, 12)},
         "disjoint sets": _check_disjoint_sets,
+        "disjoint sets, large totals": _check_large_totals,
         # The long words are more than a GPU's shared memory holds.
         "scores, 3 letters": partial(_check_scores, 3, 400),
         "scores, 12 letters": partial(_check_scores, 12, SHARED_CELLS),
@@ -53,12 +54,23 @@ def _check_matrix(length: int, backend: str, threads: int | None) -> bool:
 
 
 def _check_disjoint_sets(backend: str, threads: int | None) -> bool:
-    words = _words(70, 3, 11)
-    expected = [s for s in itertools.combinations(words, 3) if len(set("".join(s))) == 9]
-    found = find_disjoint_sets(words, 3, backend=backend, threads=threads)
-    count = count_disjoint_sets(words, 3, backend=backend, threads=threads)
+    words = _words(35, 2, 9)  # Dense, so that many states merge.
+    expected = [s for s in itertools.combinations(words, 4) if len(set("".join(s))) == 8]
+    find = partial(find_disjoint_sets, words, 4, backend=backend, threads=threads)
+    found, count = find(), count_disjoint_sets(words, 4, backend=backend, threads=threads)
     spelled = [tuple(word for (word,) in combination) for combination in found.expand()]
-    return spelled == expected and (count.sets, count.combinations) == (len(found), len(expected))
+    in_chunks = find(limit=len(expected))
+    totals = count.sets, count.combinations
+    return spelled == expected and in_chunks == found and totals == (len(found), len(expected))
+
+
+def _check_large_totals(backend: str, threads: int | None) -> bool:
+    """Six alphabets of six letters, with all their two-letter words: each pairs off in 15 ways."""
+    letters = [chr(0x4E00 + number) for number in range(36)]
+    pairs = (itertools.permutations(letters[start : start + 6], 2) for start in range(0, 36, 6))
+    words = list(map("".join, itertools.chain(*pairs)))
+    count = count_disjoint_sets(words, 18, backend=backend, threads=threads)
+    return (count.sets, count.combinations) == (15**6, 15**6 * 2**18)
 
 
 def _group_sizes(guesses: Sequence[str], answers: Sequence[str]) -> list[int]:

@@ -50,6 +50,16 @@ class Game:
             self.guess_letters.view(text)[:, 0], self.answer_letters.view(text)[:, 0]
         )
 
+    @cached_property
+    def families(self) -> Array:
+        """(answers, length): an id shared by three or more that differ only in that place, or 0."""
+        length = self.length
+        blanked = np.repeat(self.answer_letters, length, axis=0).reshape(-1, length, length)
+        blanked[:, np.arange(length), np.arange(length)] = ord("_")
+        text = blanked.view(f"<U{length}").ravel()
+        _, ids, sizes = np.unique(text, return_inverse=True, return_counts=True)
+        return np.where(sizes[ids] >= 3, ids + 1, 0).astype(np.int32).reshape(-1, length)
+
     @property
     def scoring_seconds(self) -> float:
         """Roughly what one core takes to score every guess on all answers: a unit for job sizes."""

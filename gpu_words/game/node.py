@@ -27,6 +27,10 @@ class Node:
     def start(cls, game: Game, mode: str) -> "Node":
         return cls(game, Rules(game, mode), np.arange(len(game.answers)), ())
 
+    @property
+    def is_won(self) -> bool:
+        return bool(self.turns) and self.turns[-1][1] == self.game.all_green
+
     def child(self, turn: Turn, members: Array) -> "Node":
         return Node(self.game, self.rules, members, (*self.turns, turn))
 

@@ -53,8 +53,8 @@ class Rules:
                 f"guess must {fix}. Choose another, or drop --{self.mode}."
             )
 
-    def clues(self, pitch: int) -> tuple[Array, Array]:
-        """Hard mode as bitsets: (rows, pitch / 64) of guesses, and (answers, clues) of row numbers.
+    def clues(self) -> tuple[Array, Array]:
+        """Hard mode as tables: (rows, guesses) of who has a clue, and (answers, clues) of rows.
 
         An answer has two clues for each place: that letter there, and that copy of that letter
         anywhere. A guess reveals just the clues that it has too, and later guesses must have them.
@@ -66,13 +66,10 @@ class Rules:
             for place, letter in enumerate(letters):
                 for clue in ((letter, place, 0), (letter, -1, letters[: place + 1].count(letter))):
                     clue_rows.append(rows.setdefault(clue, len(rows) + 1))
-        holders = np.zeros((len(rows) + 1, pitch), np.bool_)
-        holds = holders[:, : len(self._game.guesses)]
-        holds[0] = True
+        holds = np.ones((len(rows) + 1, len(self._game.guesses)), np.bool_)
         for (letter, place, copy), row in rows.items():
             holds[row] = self._copies(letter) >= copy if copy else self._by_place[place] == letter
-        bitsets = np.packbits(holders, axis=1, bitorder="little").view(np.uint64)
-        return bitsets, np.array(clue_rows, np.int32).reshape(len(self._game.answers), -1)
+        return holds, np.array(clue_rows, np.int32).reshape(len(self._game.answers), -1)
 
     @cached_property
     def _by_place(self) -> Array:

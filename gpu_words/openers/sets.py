@@ -1,5 +1,6 @@
 """Ranking pairs or triples, as a job. A set's id is its sorted guess ids, read as digits."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,8 @@ from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.pairs import Pairs
 from gpu_words.runner.job import Entry, Leaders, Outcome
 from gpu_words.support.arrays import Array
+from gpu_words.support.progress import Share
+from gpu_words.support.threads import map_parts
 
 PART_CELLS = 1 << 30  # About a second of scoring pairs, if none were ruled out.
 TRIPLES_A_PAIR = 4  # How much more work a lead's triples are than its pairs, roughly.
@@ -44,6 +47,8 @@ class SetJob:
 
     @property
     def core_seconds(self) -> float:
+        if self.size == 3:  # Only the CPU's kernel rules triples out, so a GPU never ends sooner.
+            return 0.0
         return self.game.scoring_seconds * len(self.game.guesses) / 30  # Bounds spare the rest.
 
     def options(self) -> dict[str, Any]:
@@ -62,11 +67,11 @@ class SetJob:
         parts = range(-(-len(self.game.guesses) // self.leads_a_part))
         return parts[::-1] if self.worst_first else parts
 
-    def parts_at_once(self, backend: Backend, has_bound: bool) -> int:
-        return backend.threads
+    def most_parts(self, has_bound: bool) -> int:
+        return sys.maxsize
 
     def open(self, backend: Backend) -> "_SetWorker":
-        return _SetWorker(self, SetCosts(self.game, self.after, backend))
+        return _SetWorker(self, SetCosts(self.game, self.after, backend), backend)
 
 
 class SetCosts:
@@ -110,8 +115,8 @@ def decode_sets(ids: Array, guesses: int, size: int) -> Array:
 
 
 class _SetWorker:
-    def __init__(self, job: SetJob, costs: SetCosts) -> None:
-        self._job, self._costs = job, costs
+    def __init__(self, job: SetJob, costs: SetCosts, backend: Backend) -> None:
+        self._job, self._costs, self._backend = job, costs, backend
         self._metric = Metric.__members__.get(job.sort)
         self._source = (
             Pairs(job.game, costs.subsets, costs.singles[:, Metric.entropy])
@@ -119,7 +124,10 @@ class _SetWorker:
             else Triples(job.game)
         )
 
-    def run(self, part: int, bound: Entry | None) -> Outcome:
+    def run(self, parts: Sequence[int], bound: Entry | None, share: Share) -> list[Outcome]:
+        return map_parts(lambda part: self._run(part, bound), parts, self._backend.threads)
+
+    def _run(self, part: int, bound: Entry | None) -> Outcome:
         job, leaders = self._job, Leaders(self._job.keep, bound)
         leaders.add(Outcome(counts=(0,) * len(job.targets)))
         first = part * job.leads_a_part

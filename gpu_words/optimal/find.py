@@ -1,21 +1,22 @@
 """Finds the strategy with the least total of guesses."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from gpu_words.game.game import Game, word_sequence
-from gpu_words.optimal.job import OpenerWorker, OptimalJob, promising_first
-from gpu_words.optimal.prover import DEFAULT_CACHE_MB, Prover, Settings
-from gpu_words.runner.job import Entry
-from gpu_words.runner.run import Run, own_backend
-from gpu_words.support.errors import check_integer
+from gpu_words.backends.layouts.search import COST, FITS
+from gpu_words.game.game import Game
+from gpu_words.game.turns import TypedTurn
+from gpu_words.optimal.question import Question
+from gpu_words.optimal.rank import Ranking
+from gpu_words.optimal.search import DEFAULT_CACHE_MB, Settings
+from gpu_words.support.errors import InputError, check_integer
 from gpu_words.support.files import StrPath
-from gpu_words.support.progress import track
+from gpu_words.support.progress import Share, track
 from gpu_words.trees.tree import Tree
+
+DEFAULT_TOP = 10
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class OptimalResult:
     max: int | None = None
     distribution: dict[int, int] | None = None
     tree: Tree | None = field(default=None, repr=False)
+    rank: int | None = field(default=None, repr=False, compare=False)
 
 
 def find_optimal(
@@ -36,6 +38,10 @@ def find_optimal(
     answers: Sequence[str],
     *,
     openers: Iterable[str] = (),
+    turns: Iterable[TypedTurn] = (),
+    after: Iterable[str] = (),
+    size: int = 1,
+    objective: str = "mean",
     hard: bool = False,
     max_guesses: int = 6,
     breadth: int | None = None,
@@ -47,21 +53,33 @@ def find_optimal(
 ) -> OptimalResult:
     """The strategy with the least total over all answers, among `openers` or all guesses.
 
-    `breadth` tries only that many promising guesses at each node: quick, but not proven.
+    It starts from the position that `turns` leave, and plays the words `after` first, whatever
+    their feedback. With `size=2` it opens with the best two such words. The `worst` objective asks
+    only for the fewest guesses that guarantee a win. `breadth` tries only that many promising
+    guesses at each node: quick, but not proven.
     """
     game, settings = Game(guesses, answers), Settings.checked(hard, max_guesses, breadth, cache_mb)
-    given = _guess_ids(game, openers)
-    found = _search(game, settings, given, 1, backend, threads, checkpoint, cluster)
-    only = game.guesses[min(given)] if len(given) == 1 else None
-    return found[0] if found else OptimalResult(only, proven=breadth is None)
+    question = Question.checked(game, settings, openers, turns, after, size, objective)
+    ranking = Ranking(question, 1, backend, threads, checkpoint, cluster)
+    if found := _with_trees(ranking):
+        return found[0]
+    only = (*question.after, *question.openers)
+    return OptimalResult(
+        ranking.spell(only) if len(question.openers) == 1 else None, breadth is None
+    )
 
 
 def rank_optimal(
     guesses: Sequence[str],
     answers: Sequence[str],
-    top: int = 10,
+    top: int | None = None,
     *,
+    all: bool = False,
     openers: Iterable[str] = (),
+    turns: Iterable[TypedTurn] = (),
+    after: Iterable[str] = (),
+    size: int = 1,
+    objective: str = "mean",
     hard: bool = False,
     max_guesses: int = 6,
     breadth: int | None = None,
@@ -71,68 +89,54 @@ def rank_optimal(
     checkpoint: StrPath | None = None,
     cluster: Any = None,
 ) -> list[OptimalResult]:
-    """As `find_optimal`, for the `top` best openers with which some strategy fits."""
-    top = check_integer("top", top, 1)
+    """As `find_optimal`, for the `top` best openers with which some strategy fits: 10 by default.
+
+    With `all` it gives every opener's `total` and `mean`, and no tree. Those that cannot fit come
+    last.
+    """
     game, settings = Game(guesses, answers), Settings.checked(hard, max_guesses, breadth, cache_mb)
-    given = _guess_ids(game, openers)
-    return _search(game, settings, given, top, backend, threads, checkpoint, cluster)
+    question = Question.checked(game, settings, openers, turns, after, size, objective)
+    if not all:
+        top = DEFAULT_TOP if top is None else check_integer("top", top, 1)
+        return _with_trees(Ranking(question, top, backend, threads, checkpoint, cluster))
+    others = {
+        "--top": top is not None,
+        "--opener": question.openers,
+        "--size 2": question.size == 2,
+        "--objective worst": objective == "worst",
+    }
+    if other := next(filter(others.get, others), None):
+        raise InputError(f"--all gives every opener's total, so it takes no {other}. Drop one.")
+    return _totals(Ranking(question, None, backend, threads, checkpoint, cluster))
 
 
-def best_openers(
-    game: Game,
-    settings: Settings,
-    given: set[int],
-    top: int,
-    backend: str,
-    threads: int | None,
-    checkpoint: StrPath | None = None,
-    cluster: Any = None,
-) -> tuple[list[int], Run]:
-    order = promising_first(game, own_backend(backend, threads, cluster, game.scoring_seconds))
-    if given:
-        order = [guess for guess in order if guess in given]
-    elif settings.breadth:
-        order = order[: max(top, settings.breadth)]
-    job = OptimalJob(game, settings, tuple(order), min(top, len(order)))
-    run = Run(job, backend, threads, checkpoint, cluster)
-
-    with _reporting_ctrl_c(game, run):
-        return run.finish("searching", partial(_describe, game)).entries[:, 1].tolist(), run
-
-
-def _search(game: Game, settings: Settings, *request: Any) -> list[OptimalResult]:
-    openers, run = best_openers(game, settings, *request)
-    results = []
-    with _reporting_ctrl_c(game, run), track("building trees") as task:
-        for opener in openers:
-            results.append(_result(cast(OpenerWorker, run.worker).prover, opener, settings))
-            task.advance(1 / len(openers))
+def _with_trees(ranking: Ranking) -> list[OptimalResult]:
+    question, openings, results = ranking.job.question, ranking.best(), []
+    proven, is_worst = not question.settings.breadth, question.objective == "worst"
+    with ranking.reporting_ctrl_c(), track("building trees") as task:
+        for rank, (words, cost) in enumerate(openings, 1):
+            aim = (FITS, len(question.turns) + cost) if is_worst else (COST, None)
+            tree = ranking.search.tree(question.start, words, Share(task, 1 / len(openings)), *aim)
+            figures = tree.total, tree.mean, tree.max, tree.distribution
+            results.append(OptimalResult(ranking.spell(words), proven, *figures, tree, rank))
+    unfit = question.openers.difference(opening.words[-1] for opening in openings)
+    if len(question.openers) > 1 and len(openings) < ranking.job.keep:
+        logging.getLogger("gpu_words").info(
+            "no strategy %s in %s guesses with: %s",
+            "fits" if proven else "at this breadth fits",
+            question.settings.max_guesses,
+            ", ".join(question.game.guesses[guess] for guess in sorted(unfit)),
+        )
     return results
 
 
-def _describe(game: Game, entry: Entry) -> str:
-    return f"{game.guesses[entry[1]]} {entry[0]:,}"
-
-
-@contextmanager
-def _reporting_ctrl_c(game: Game, run: Run) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        best = run.leaders.outcome().entries[:10].tolist()
-        so_far = ", ".join(_describe(game, entry) for entry in best)
-        logging.getLogger("gpu_words").info(
-            "stopped. %s", f"The best so far: {so_far}" if so_far else "No total was found yet"
-        )
-        raise
-
-
-def _result(prover: Prover, opener: int, settings: Settings) -> OptimalResult:
-    words = prover.game.guesses._words
-    tree = Tree(tuple(tuple(map(words.__getitem__, game)) for game in prover.games(opener)))
-    figures = tree.total, tree.mean, tree.max, tree.distribution
-    return OptimalResult(tree.opener, not settings.breadth, *figures, tree)
-
-
-def _guess_ids(game: Game, words: Iterable[str]) -> set[int]:
-    return {game.guess_id(word) for word in word_sequence(words)}
+def _totals(ranking: Ranking) -> list[OptimalResult]:
+    question = ranking.job.question
+    totals: dict[tuple[int, ...], int | None] = dict(ranking.best())
+    for opener in sorted(ranking.job.openers):
+        totals.setdefault((*question.after, opener))
+    proven, games = not question.settings.breadth, len(question.start.members)
+    return [
+        OptimalResult(ranking.spell(words), proven, total, total and total / games, rank=rank)
+        for rank, (words, total) in enumerate(totals.items(), 1)
+    ]

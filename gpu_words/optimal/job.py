@@ -1,68 +1,56 @@
-"""The search over many openers, as a job. A part is an opener, and so is an entry's id."""
+"""The search over many openers, as a job. A part is an opener."""
 
+import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from gpu_words.backends.layouts.score import Subsets
-from gpu_words.backends.layouts.search import IMPOSSIBLE
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
-from gpu_words.game.metrics import Metric
-from gpu_words.game.split import split_blind
-from gpu_words.optimal.prover import Prover, Settings
-from gpu_words.runner.job import Entry, Outcome
+from gpu_words.optimal.question import Question
+from gpu_words.optimal.search import Search
+from gpu_words.optimal.workers import MeanWorker, OpenerWorker, PairWorker, WorstWorker
+from gpu_words.runner.job import Entry
+from gpu_words.support.arrays import Array
+
+
+class Opening(NamedTuple):
+    words: tuple[int, ...]
+    cost: int  # The total, or under the worst objective the longest game.
 
 
 @dataclass(frozen=True)
 class OptimalJob:
-    game: Game
-    settings: Settings
-    openers: tuple[int, ...]
+    question: Question
+    openers: tuple[int, ...]  # Promising ones first.
     keep: int
+    core_seconds: float
+    ranked: tuple[Array, Array] | None = field(default=None, compare=False)  # As in Search.
 
     @property
-    def core_seconds(self) -> float:
-        return self.game.scoring_seconds * (20 + 2 * len(self.openers))
+    def game(self) -> Game:
+        return self.question.game
 
     def options(self) -> dict[str, Any]:
-        return {
-            "job": "optimal",
-            "hard": self.settings.hard,
-            "max_guesses": self.settings.max_guesses,
-            "breadth": self.settings.breadth,
-            "keep": self.keep,
-        }
+        return {**self.question.options(), "keep": self.keep}
 
     def parts(self) -> Sequence[int]:
         return self.openers
 
-    def parts_at_once(self, backend: Backend, has_bound: bool) -> int:
-        """With no bound a poor opener takes minutes, so until there is one, all share the best."""
-        return backend.cores if has_bound and len(self.openers) > 4 * backend.cores else 1
+    def most_parts(self, has_bound: bool) -> int:
+        """With no bound a poor opener takes long, so no more get none than must."""
+        return sys.maxsize if has_bound else self.keep
 
-    def open(self, backend: Backend) -> "OpenerWorker":
-        return OpenerWorker(self, backend)
+    def open(self, backend: Backend) -> OpenerWorker:
+        question = self.question
+        search = Search(self.game, question.settings, backend, self.ranked)
+        single = WorstWorker if question.objective == "worst" else MeanWorker
+        kind = PairWorker if question.size == 2 else single
+        return kind(question, self.openers, self.keep, search)
 
-
-class OpenerWorker:
-    def __init__(self, job: OptimalJob, backend: Backend) -> None:
-        self._job, self._backend = job, backend
-        self.prover = Prover(job.game, job.settings, backend)
-
-    def run(self, part: int, bound: Entry | None) -> Outcome:
-        limit = IMPOSSIBLE if bound is None else bound[0] + (part < bound[1])
-        threads = self._backend.cores // self._job.parts_at_once(self._backend, bound is not None)
-        total = self.prover.total(self.prover.root, part, limit, threads)
-        return Outcome(np.array([[total, part]], np.int64)) if total < limit else Outcome()
-
-
-def promising_first(game: Game, backend: Backend) -> list[int]:
-    """Every guess, by the number of groups that it leaves, and then by how even they are."""
-    everything = Subsets.of(game.answer_letters, *split_blind(game))
-    costs = backend.total_costs(game.guess_letters, everything, game.tables)
-    merged = costs[:, Metric.groups].copy()
-    merged[game.guess_of_answer] -= 1
-    return list(np.lexsort((costs[:, Metric.expected], merged)).tolist())
+    def opening(self, entry: Entry) -> Opening:
+        cost, number = entry
+        if self.question.size == 2:
+            return Opening(divmod(number, len(self.game.guesses)), cost)
+        opener = self.openers[number] if self.question.objective == "worst" else number
+        return Opening((*self.question.after, opener), cost)

@@ -1,17 +1,19 @@
 """Advises on a live game."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from gpu_words.game.feedback import format_pattern, parse_pattern
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import NO_LIMIT, Metric
-from gpu_words.game.node import Node, Turn
+from gpu_words.game.node import Node
+from gpu_words.game.turns import TypedTurn, replay
 from gpu_words.play.fixed import Fixed
+from gpu_words.play.optimal import Optimal
 from gpu_words.play.scored import Scored, all_costs, tie_keys
 from gpu_words.play.solve import PlayedTurn
 from gpu_words.play.strategies import Player, Strategy
@@ -23,8 +25,6 @@ from gpu_words.words.builtin import builtin_text
 
 COMMON_WORDS = "scowl70"
 
-TypedTurn = str | tuple[str, str | int]  # "crane=GYYBB", ("crane", "GYYBB") or ("crane", 14).
-
 
 @dataclass(frozen=True)
 class Suggestion:
@@ -32,6 +32,9 @@ class Suggestion:
     expected: float  # Candidates left on average.
     entropy: float
     is_candidate: bool
+    mean: float | None = (
+        None  # By the optimal strategy: the guesses still needed, this one included.
+    )
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,7 @@ class Assistant:
 
     def __init__(self, player: Player, top: int) -> None:
         self._player, self._game, self._top = player, player.game, check_integer("top", top, 1)
+        self.gives_means = isinstance(player.chooser, Optimal)
 
     def advise(self, typed: Iterable[TypedTurn]) -> Advice:
         node, turns = self._replay(typed)
@@ -92,45 +96,20 @@ class Assistant:
             )
             candidates = candidates[np.argsort(~self._is_common[candidates], kind="stable")]
         words = tuple(self._game.guesses[guess] for guess in candidates.tolist())
-        is_solved = bool(node.turns) and node.turns[-1][1] == self._game.all_green
-        suggestions = () if is_solved else self._suggest(node, is_widened)
-        return Advice(len(words), words, is_widened, is_solved, suggestions, turns)
+        suggestions = () if node.is_won else self._suggest(node, is_widened)
+        return Advice(len(words), words, is_widened, node.is_won, suggestions, turns)
 
     def _replay(self, typed: Iterable[TypedTurn]) -> tuple[Node, tuple[PlayedTurn, ...]]:
-        if isinstance(typed, str) or not isinstance(typed, Iterable):
-            typed = str(typed).split()
-        node, turns = self._player.start, []
-        for number, item in enumerate(typed.items() if isinstance(typed, Mapping) else typed, 1):
-            try:
-                node = self._play(node, self._parse(item))
-            except InputError as error:
-                shown = "=".join(map(str, item)) if isinstance(item, tuple | list) else item
-                raise InputError(f"turn {number} ({shown}): {error}") from None
-            guess, code = node.turns[-1]
-            feedback = format_pattern(code, self._game.length)
-            turns.append(PlayedTurn(self._game.guesses[guess], feedback, len(node.members)))
-        return node, tuple(turns)
-
-    def _parse(self, item: TypedTurn) -> Turn:
-        parts = item.split("=") if isinstance(item, str) else item
-        if not isinstance(parts, tuple | list) or len(parts) != 2:
-            raise InputError("give a guess and its feedback, as in crane=GYYBB.")
-        word, feedback = parts
-        text = (
-            feedback if isinstance(feedback, str) else format_pattern(feedback, self._game.length)
+        nodes = [self._player.start, *replay(self._player.start, typed, self._widened)]
+        return nodes[-1], tuple(
+            PlayedTurn(*node.spelled_turns()[-1], len(node.members)) for node in nodes[1:]
         )
-        return self._game.guess_id(word), parse_pattern(text, self._game.length)
 
-    def _play(self, node: Node, turn: Turn) -> Node:
-        if node.turns and node.turns[-1][1] == self._game.all_green:
-            raise InputError("the game was already won. Drop this turn.")
-        node.rules.check(turn[0], node.legal())
-        after = node.after(*turn)
-        if not len(after.members):
-            after = self._wide_start.after_all(after.turns)
-        if len(after.members):
-            return after
-        for number, earlier in enumerate([None, *node.turns]):
+    def _widened(self, node: Node) -> Node:
+        if len((wide := self._wide_start.after_all(node.turns)).members):
+            return wide
+        *before, turn = node.turns
+        for number, earlier in enumerate([None, *before]):
             if not len(self._wide_start.after_all([turn, earlier] if earlier else [turn]).members):
                 cause = f"fits both this and turn {number}" if earlier else "gives that feedback"
                 raise InputError(f"no allowed word {cause}. Check the colours.")
@@ -158,6 +137,11 @@ class Assistant:
         else:
             first = player.choose([node])
         ids = list(dict.fromkeys(first + best))[: self._top]
+        means: list[float | None] = [None] * len(ids)
+        if isinstance(player.chooser, Optimal) and not is_widened:
+            known = dict(zip(ids, player.chooser.means(node, ids), strict=True))
+            ids[1:] = sorted(ids[1:], key=lambda guess: known[guess] or math.inf)
+            means = [known[guess] for guess in ids]
         return tuple(
             map(
                 Suggestion,
@@ -165,6 +149,7 @@ class Assistant:
                 ((costs[ids, Metric.expected] + count) / count).tolist(),
                 node.game.tables.entropy(costs[ids, Metric.entropy], count).tolist(),
                 is_candidate[ids].tolist(),
+                means,
             )
         )
 

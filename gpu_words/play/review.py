@@ -13,8 +13,10 @@ from gpu_words.game.game import Game, word_sequence
 from gpu_words.game.metrics import Metric
 from gpu_words.game.node import Node
 from gpu_words.game.rules import mode_of
+from gpu_words.play.optimal import Optimal
 from gpu_words.play.scored import all_costs, tie_keys
-from gpu_words.support.errors import InputError
+from gpu_words.play.strategies import check_search_options
+from gpu_words.support.errors import InputError, check_choice
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class GradedTurn:
     best: str
     skill: int  # From 0 to 100, as is luck.
     luck: int
+    # By the optimal strategy: the guesses still needed with this guess and with the best one.
+    mean: float | None = None
+    best_mean: float | None = None
 
 
 @dataclass(frozen=True)
@@ -43,10 +48,20 @@ def review(
     *,
     hard: bool = False,
     strict: bool = False,
+    strategy: str = "entropy",
+    max_guesses: int | None = None,
+    breadth: int | None = None,
     backend: str = "auto",
     threads: int | None = None,
 ) -> Review:
-    """Grade each guess that was `played`. The answer is the last of them, unless it is given."""
+    """Grade each guess that was `played`. The answer is the last of them, unless it is given.
+
+    `strategy` is entropy or optimal. Only the second takes `max_guesses` and `breadth`.
+    """
+    check_choice("strategy", strategy, ("entropy", "optimal"))
+    check_search_options(strategy, strict, breadth)
+    if max_guesses is not None and strategy != "optimal":
+        raise InputError("--max-guesses is for --strategy optimal. Drop it, or choose that.")
     game = Game(guesses, answers)
     engine = choose_backend(backend, threads, game.scoring_seconds)
     ids = []
@@ -70,11 +85,24 @@ def review(
         game = Game(game.guesses, game.guesses)
 
     node, turns = Node.start(game, mode_of(hard, strict)), []
-    for number, guess in enumerate(ids, 1):
-        node.rules.check(guess, node.legal(), f"turn {number}: ")
-        code = pattern(game.guesses[guess], answer)
+    optimal = None
+    if strategy == "optimal":
+        if is_widened:
+            raise InputError(
+                f"'{answer}' is not among the answers, so optimal play cannot grade this game. "
+                "Give other --answers, or drop --strategy optimal."
+            )
+        most = 6 if max_guesses is None else max_guesses
+        optimal = Optimal(game, hard, most, breadth, backend, threads)
+    turns_played = [(guess, pattern(game.guesses[guess], answer)) for guess in ids]
+    for number, guess in enumerate(ids):  # All of them, before any long search.
+        node.rules.check(
+            guess, node.rules.legal_after(turns_played[:number]), f"turn {number + 1}: "
+        )
+    for guess, code in turns_played:
         after = node.after(guess, code)
-        best, skill = _skill(node, guess, engine)
+        grade = _optimal_grade(node, guess, optimal) if optimal else None
+        best, skill, mean, best_mean = grade or (*_skill(node, guess, engine), None, None)
         turns.append(
             GradedTurn(
                 guess=game.guesses[guess],
@@ -84,10 +112,29 @@ def review(
                 best=game.guesses[best],
                 skill=skill,
                 luck=_luck(node, guess, code),
+                mean=mean,
+                best_mean=best_mean,
             )
         )
         node = after
     return Review(answer, is_widened, tuple(turns))
+
+
+def _optimal_grade(
+    node: Node, guess: int, optimal: Optimal
+) -> tuple[int, int, float | None, float | None] | None:
+    """As `_skill`, by the guesses still needed after this one. None if no play surely wins."""
+    (best,) = optimal.best_guesses([node])
+    if best is None:
+        return None
+    pair = list(dict.fromkeys([guess, best]))
+    means = optimal.means(node, pair)
+    mean, least = means[0], means[-1]
+    if mean is None or least is None:
+        return best, 0, None, least
+    if mean <= least:  # It can be less only under a breadth.
+        return guess, 100, mean, mean
+    return best, min(99, round(100 * (least - 1) / (mean - 1))), mean, least
 
 
 def _skill(node: Node, guess: int, backend: Backend) -> tuple[int, int]:

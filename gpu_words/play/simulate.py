@@ -67,7 +67,7 @@ def simulate(
             clock.lap("choose")
             parents, nodes = nodes, []
             for child in children(parents, chosen):
-                if child.turns[-1][1] == game.all_green:
+                if child.is_won:
                     games[child.members[0]] = tuple([words[guess] for guess, _ in child.turns])
                 else:
                     nodes.append(child)

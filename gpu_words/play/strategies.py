@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
 from gpu_words.backends import choose_backend
 from gpu_words.game.game import Game
@@ -11,14 +11,12 @@ from gpu_words.game.metrics import Metric
 from gpu_words.game.node import Node
 from gpu_words.game.rules import mode_of
 from gpu_words.play import fixed
+from gpu_words.play.optimal import Optimal
 from gpu_words.play.position import Position
 from gpu_words.play.scored import Scored
 from gpu_words.support.errors import InputError, check_choice, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.trees.tree import Tree
-
-if TYPE_CHECKING:
-    from gpu_words.optimal.prover import Prover
 
 STRATEGIES = (
     "entropy",
@@ -39,6 +37,13 @@ _log = logging.getLogger("gpu_words")
 
 class Chooser(Protocol):
     def choose(self, nodes: Sequence[Node]) -> list[int]: ...
+
+
+def check_search_options(strategy: Strategy, strict: bool, breadth: int | None) -> None:
+    if strategy == "optimal" and strict:
+        raise InputError("the optimal search covers normal and hard play. Drop --strict.")
+    if breadth is not None and strategy != "optimal":
+        raise InputError("--breadth is for --strategy optimal. Drop it, or choose that.")
 
 
 class Player:
@@ -62,14 +67,11 @@ class Player:
         """`is_whole` if it is to play every answer."""
         if not callable(strategy):
             check_choice("strategy", strategy, STRATEGIES)
-        if strategy == "optimal" and strict:
-            raise InputError("the optimal search covers normal and hard play. Drop --strict.")
-        if breadth is not None and strategy != "optimal":
-            raise InputError("--breadth is for --strategy optimal. Drop it, or choose that.")
+        check_search_options(strategy, strict, breadth)
         self.game, self.start = game, Node.start(game, mode_of(hard, strict))
         self.name: str = getattr(strategy, "__name__", "custom") if callable(strategy) else strategy
         self.max_guesses = check_integer("max guesses", max_guesses, 1)
-        self.where = backend, threads
+        self._where = backend, threads
         # Each level of a tree has less to score than the last.
         self.backend = choose_backend(
             backend, threads, game.scoring_seconds * (4 if is_whole else 1)
@@ -84,7 +86,7 @@ class Player:
         if callable(self._strategy):
             return _Custom(self._strategy, self.name)
         if self._strategy == "optimal":
-            return _Optimal(self, self._hard, self._breadth)
+            return Optimal(self.game, self._hard, self.max_guesses, self._breadth, *self._where)
         if self._strategy == "opener-rank":
             return fixed.opener_rank(self.game, self.backend)
         if self._strategy in Metric.__members__:
@@ -153,44 +155,3 @@ class _Custom:
         except InputError as error:
             raise InputError(f"the strategy {self._name}, {node.describe()}: {error}") from None
         return guess
-
-
-class _Optimal:
-    """Searches from each position. Where nothing fits in the guesses left, `groups` takes over."""
-
-    def __init__(self, player: Player, hard: bool, breadth: int | None) -> None:
-        from gpu_words.optimal.prover import Settings
-
-        self._game, self._backend, self._where = player.game, player.backend, player.where
-        self._settings = Settings.checked(hard, player.max_guesses, breadth)
-        self._has_failed = False
-
-    @cached_property
-    def _prover(self) -> "Prover":
-        from gpu_words.optimal.prover import Prover
-
-        return Prover(self._game, self._settings, self._backend)
-
-    def choose(self, nodes: Sequence[Node]) -> list[int]:
-        guesses = [self._opener] if not nodes[0].turns else self._search(nodes)
-        if None in guesses and not self._has_failed:
-            self._has_failed = True
-            _log.info(
-                "no strategy surely wins in %s guesses from here; until one does, `groups` plays",
-                self._settings.max_guesses,
-            )
-        stuck = [node for node, guess in zip(nodes, guesses, strict=True) if guess is None]
-        others = iter(Scored(Metric.groups, self._backend).choose(stuck) if stuck else [])
-        return [next(others) if guess is None else guess for guess in guesses]
-
-    def _search(self, nodes: Sequence[Node]) -> list[int | None]:
-        prover = self._prover
-        return prover.best_guesses([prover.node(s.members, [g for g, _ in s.turns]) for s in nodes])
-
-    @cached_property
-    def _opener(self) -> int | None:
-        from gpu_words.optimal.find import best_openers
-
-        if not self._settings.breadth:
-            _log.info("searching every opener. --opener or --breadth is much quicker")
-        return next(iter(best_openers(self._game, self._settings, set(), 1, *self._where)[0]), None)

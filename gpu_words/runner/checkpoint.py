@@ -15,7 +15,7 @@ from typing import Any
 from gpu_words.runner.fingerprint import difference, fingerprint
 from gpu_words.runner.finished import Finished
 from gpu_words.runner.job import Job
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, OtherJobError
 from gpu_words.support.files import StrPath, check_writable
 from gpu_words.support.threads import stop_if_cancelled
 
@@ -60,15 +60,15 @@ class Checkpoint:
         with suppress(sqlite3.Error):  # On a full disk the parts stay in the log.
             self._db.close()
 
-    def add(self, finished: Finished) -> None:
-        """Store the part, unless another run has."""
-        part, _, entries, counts = row = finished.pack()
+    def add(self, batch: Sequence[Finished]) -> None:
+        """Store the parts in one commit, but for those that another run has."""
         with self._errors():
-            self._ask(
-                "INSERT OR IGNORE INTO parts VALUES (NULL, ?, ?, ?, ?, ?)",
-                *row,
-                _crc(part, entries, counts),
-            )
+            self._ask("BEGIN IMMEDIATE")
+            with self._db:  # It commits, or undoes.
+                for finished in batch:
+                    part, _, entries, counts = row = finished.pack()
+                    crc = _crc(part, entries, counts)
+                    self._ask("INSERT OR IGNORE INTO parts VALUES (NULL, ?, ?, ?, ?, ?)", *row, crc)
 
     def news(self) -> Iterator[Finished]:
         """The parts that any run has stored since the last call."""
@@ -137,7 +137,7 @@ class Checkpoint:
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise self._damaged("its fingerprint cannot be read") from None
         if other:
-            raise InputError(
+            raise OtherJobError(
                 f"{self._name} is a checkpoint of {other}. Resume it with the command that made "
                 "it, or give another --checkpoint."
             )

@@ -1,11 +1,13 @@
 """A finished part, and the plain form in which it is stored and sent."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from gpu_words.runner.job import Entry, Outcome, Worker
+from gpu_words.support.progress import Share
 
 # Part, seconds, entries and counts. The last two are little-endian 64-bit integers.
 Packed = tuple[int, float, bytes, bytes]
@@ -27,7 +29,11 @@ class Finished:
         return cls(part, seconds, Outcome(pairs, tuple(np.frombuffer(counts, "<i8").tolist())))
 
 
-def run_part(worker: Worker, part: int, bound: Entry | None) -> Finished:
+def run_parts(
+    worker: Worker, parts: Sequence[int], bound: Entry | None, share: Share
+) -> list[Finished]:
+    """Each gets an equal share of the batch's time."""
     start = time.perf_counter()
-    outcome = worker.run(part, bound)
-    return Finished(part, time.perf_counter() - start, outcome)
+    outcomes = worker.run(parts, bound, share)
+    seconds = (time.perf_counter() - start) / len(parts)
+    return [Finished(part, seconds, found) for part, found in zip(parts, outcomes, strict=True)]

@@ -9,6 +9,7 @@ import numpy as np
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
 from gpu_words.support.arrays import Array
+from gpu_words.support.progress import Share
 
 # (cost, id). Lower is better, and the id breaks ties.
 Entry = tuple[int, int]
@@ -23,10 +24,10 @@ class Outcome:
 
 
 class Worker(Protocol):
-    def run(self, part: int, bound: Entry | None) -> Outcome:
-        """The part's best entries. It may leave out those that are not better than `bound`.
+    def run(self, parts: Sequence[int], bound: Entry | None, share: Share) -> Sequence[Outcome]:
+        """Each part's best entries. It may leave out those that cannot be among the job's best.
 
-        Several threads may call this at once.
+        Those are the ones worse than `bound`, or than `keep` entries of the other parts given.
         """
 
 
@@ -49,8 +50,8 @@ class Job(Protocol):
     def parts(self) -> Sequence[int]:
         """The same on every machine. Promising parts come first, as their bound helps the rest."""
 
-    def parts_at_once(self, backend: Backend, has_bound: bool) -> int:
-        """How many parts one process should run side by side."""
+    def most_parts(self, has_bound: bool) -> int:
+        """How many parts one batch may hold. A worker shares a batch among its threads."""
 
     def open(self, backend: Backend) -> Worker: ...
 

@@ -1,34 +1,37 @@
-"""Hands out a job's parts and takes in their outcomes, wherever they are computed."""
+"""Hands out a job's parts in batches, and takes in their outcomes, wherever they are computed."""
 
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 from gpu_words.runner.checkpoint import Checkpoint
 from gpu_words.runner.finished import Finished
-from gpu_words.runner.job import Entry, Leaders
+from gpu_words.runner.job import Entry, Job, Leaders
 
-Order = tuple[int, Entry | None]  # A part, and the bound to run it with.
+BATCH_SECONDS = 1.0  # Aimed at. It is what a kill loses, and how stale a bound can be.
+GROWTH = 4  # From one batch to the next, at most: early parts set the bound for later ones.
+
+Order = tuple[list[int], Entry | None]  # Parts, and the bound to run them with.
 
 
 class Ledger:
-    """Any thread may take and record.
-
-    With a checkpoint, only what is read back from it is merged. So every bound rests on stored
-    entries, also when another run on the same file was the first to finish a part.
-    """
+    """With a checkpoint, only what is read back from it is merged. So every bound rests on stored
+    entries, also when another run on the same file was the first to finish a part."""
 
     def __init__(
         self,
+        job: Job,
         parts: Sequence[int],
         leaders: Leaders,
         checkpoint: Checkpoint | None,
-        on_merged: Callable[[Finished], None],
+        on_merged: Callable[[float], None],
     ) -> None:
-        self._leaders, self._checkpoint, self._on_merged = leaders, checkpoint, on_merged
-        self._untaken, self._total, self._lock = iter(parts), len(parts), threading.Lock()
+        """`on_merged` hears what share of the parts is done."""
+        self._job, self._leaders = job, leaders
+        self._checkpoint, self._on_merged = checkpoint, on_merged
         self.done: set[int] = set()
-        for finished in checkpoint.news() if checkpoint else ():
-            self._merge(finished)
+        self._untaken = (part for part in parts if part not in self.done)
+        self._total, self._batch = len(parts), 1
+        self._merge(checkpoint.news() if checkpoint else ())
 
     @property
     def is_complete(self) -> bool:
@@ -37,21 +40,26 @@ class Ledger:
     def progress(self) -> str:
         return f"{len(self.done):,} of {self._total:,} parts"
 
+    def share_of(self, parts: Sequence[int]) -> float:
+        return len(parts) / self._total
+
     def take(self) -> Order | None:
-        """The next part that is not done, with the best bound so far."""
-        with self._lock:
-            part = next((part for part in self._untaken if part not in self.done), None)
-            return None if part is None else (part, self._leaders.bound)
+        """The next parts that are not done, with the best bound so far."""
+        bound = self._leaders.bound
+        count = min(self._batch, self._job.most_parts(bound is not None))
+        parts = list(islice(self._untaken, count))
+        return (parts, bound) if parts else None
 
-    def record(self, finished: Finished) -> None:
-        with self._lock:
-            if self._checkpoint:
-                self._checkpoint.add(finished)
-            for news in self._checkpoint.news() if self._checkpoint else [finished]:
-                self._merge(news)
+    def record(self, batch: Sequence[Finished]) -> None:
+        seconds = sum(finished.seconds for finished in batch)
+        self._batch = max(1, int(len(batch) / max(1 / GROWTH, seconds / BATCH_SECONDS)))
+        if self._checkpoint:
+            self._checkpoint.add(batch)
+        self._merge(self._checkpoint.news() if self._checkpoint else batch)
 
-    def _merge(self, finished: Finished) -> None:
-        if finished.part not in self.done:
-            self.done.add(finished.part)
-            self._leaders.add(finished.outcome)
-            self._on_merged(finished)
+    def _merge(self, batch: Iterable[Finished]) -> None:
+        for finished in batch:
+            if finished.part not in self.done:
+                self.done.add(finished.part)
+                self._leaders.add(finished.outcome)
+        self._on_merged(len(self.done) / max(1, self._total))

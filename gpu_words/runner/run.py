@@ -9,13 +9,12 @@ from typing import Any
 from gpu_words.backends import BACKEND_NAMES, MAX_THREADS, choose_backend
 from gpu_words.backends.protocol import Backend
 from gpu_words.runner.checkpoint import Checkpoint
-from gpu_words.runner.finished import Finished, run_part
+from gpu_words.runner.finished import run_parts
 from gpu_words.runner.job import Entry, Job, Leaders, Outcome, Worker
 from gpu_words.runner.ledger import Ledger
 from gpu_words.support.errors import check_choice, check_integer
 from gpu_words.support.files import StrPath
-from gpu_words.support.progress import track
-from gpu_words.support.threads import map_parts, stop_if_cancelled
+from gpu_words.support.progress import Share, Task, track
 
 _log = logging.getLogger("gpu_words")
 
@@ -60,23 +59,22 @@ class Run:
     def finish(self, label: str, describe_best: Callable[[Entry], str] | None = None) -> Outcome:
         parts = [int(part) for part in self._job.parts()]
 
-        def show(finished: Finished) -> None:
-            task.advance(1 / len(parts))
-            if describe_best and self._job.keep and len(finished.outcome.entries):
-                cost, best = self.leaders.outcome().entries[0].tolist()
-                task.label = f"{label}, best so far {describe_best((cost, best))}"
+        def show(done: float) -> None:
+            task.done = done
+            if describe_best and len(best := self.leaders.outcome().entries):
+                task.label = f"{label}, best so far {describe_best(tuple(best[0].tolist()))}"
 
         with ExitStack() as stack:
             checkpoint = None
             if self._path is not None:
                 checkpoint = stack.enter_context(closing(Checkpoint(self._path, self._job, parts)))
             task = stack.enter_context(track(label))
-            ledger = Ledger(parts, self.leaders, checkpoint, show)
+            ledger = Ledger(self._job, parts, self.leaders, checkpoint, show)
             if ledger.done:
                 _log.info("resuming from %s: %s already done", self._path, ledger.progress())
             try:
                 if not ledger.is_complete:
-                    self._compute(ledger)
+                    self._compute(ledger, task)
             except BaseException:
                 stack.close()  # The progress bar goes first.
                 if checkpoint:
@@ -86,23 +84,11 @@ class Run:
                 raise
         return self.leaders.outcome()
 
-    def _compute(self, ledger: Ledger) -> None:
+    def _compute(self, ledger: Ledger, task: Task) -> None:
         if self._cluster is not None:
             from gpu_words.runner.cluster import run_on_cluster
 
             run_on_cluster(self._cluster, self._job, self._backend_name, self._threads, ledger)
             return
-        worker = self.worker
-
-        def at_once() -> int:
-            return self._job.parts_at_once(self._backend, self.leaders.bound is not None)
-
-        def work(threads: int) -> None:
-            while at_once() <= threads and (order := ledger.take()):
-                ledger.record(run_part(worker, *order))
-                stop_if_cancelled()
-
-        threads = 0
-        while threads < at_once():  # Once there is a bound, more may run at once.
-            threads = at_once()
-            map_parts(work, [threads] * threads, threads)
+        while order := ledger.take():
+            ledger.record(run_parts(self.worker, *order, Share(task, ledger.share_of(order[0]))))

@@ -1,6 +1,7 @@
 """The array types, and small helpers for memory that kernels use."""
 
 import ctypes
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -32,3 +33,9 @@ def aligned_empty(count: int, dtype: DTypeLike) -> Array:
     raw = np.empty(size + 64, np.uint8)
     start = -address_of(raw) % 64
     return raw[start : start + size].view(dtype)
+
+
+def spans_of_work(before: Array, step: int) -> list[tuple[int, int]]:
+    """Runs of items of about `step` work each. `before` is the work before each, and in all."""
+    cuts = np.flatnonzero(np.diff(before[:-1] // step, prepend=-1)).tolist()
+    return list(pairwise([*cuts, len(before) - 1]))

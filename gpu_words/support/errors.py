@@ -12,6 +12,10 @@ class BackendError(InputError):
     """The backend that was asked for cannot run on this machine."""
 
 
+class OtherJobError(InputError):
+    """A checkpoint holds another job than the one that was asked for."""
+
+
 class GpuMemoryError(MemoryError):
     """The GPU has too little free memory, and no other backend may take over."""
 

@@ -20,6 +20,21 @@ class Task:
             self.done += share
 
 
+class Share:
+    """A piece of a job, which may be cut further. Without a task it is reported to no one."""
+
+    def __init__(self, task: Task | None = None, size: float = 1.0) -> None:
+        self._task, self._size = task, size
+
+    def split(self, *weights: float) -> list["Share"]:
+        whole = sum(weights) or 1
+        return [Share(self._task, self._size * weight / whole) for weight in weights]
+
+    def finish(self) -> None:
+        if self._task is not None:
+            self._task.advance(self._size)
+
+
 Watcher = Callable[[Task], AbstractContextManager[object]]
 watcher: ContextVar[Watcher] = ContextVar("watcher", default=nullcontext)
 

@@ -17,6 +17,7 @@ Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 POLL_SECONDS = 0.05
+_NAME = "gpuwords"
 
 
 class Flag(Protocol):
@@ -30,6 +31,11 @@ def available_threads() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def is_own_thread() -> bool:
+    """Whether this module started the calling thread, which then ends with its one call."""
+    return threading.current_thread().name == _NAME
 
 
 def map_parts(work: Callable[[Part], Result], parts: Sequence[Part], threads: int) -> list[Result]:
@@ -88,7 +94,7 @@ def _start(work: Callable[[], Result]) -> Future[Result]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    threading.Thread(target=copy_context().run, args=(run,), name=_NAME, daemon=True).start()
     return future
 
 

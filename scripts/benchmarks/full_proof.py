@@ -5,12 +5,13 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator
 
+from gpu_words.optimal.prover import Prover, Settings
+
 import gpu_words as gw
 from benchmarks.measure import Row, default_lists
 from benchmarks.optimal import OPENERS, ask_peer
 from gpu_words.backends import choose_backend
 from gpu_words.game.game import Game
-from gpu_words.optimal.prover import Prover, Settings
 
 SAMPLE = 200
 

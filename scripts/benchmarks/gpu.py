@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 
 import gpu_words as gw
-from benchmarks.measure import GPUWORDS, Row, default_lists, faster, medians, run, seconds_text
+from benchmarks.measure import (
+    GPUWORDS,
+    Row,
+    default_lists,
+    faster,
+    medians,
+    run,
+    seconds_text,
+    timed,
+)
 from gpu_words.backends.cuda.matrix import MAX_TERMS, DeviceAnswers
 from gpu_words.backends.cuda.probe import find_gpu
 from gpu_words.backends.host.terms import term_bands
@@ -29,6 +38,11 @@ def rows(options: Namespace) -> Iterator[Row]:
     (search,) = medians(lambda: five().stats.seconds["search"], rounds=51)
     yield _against_prototype("five words, the search", search, 0.18e-3)
 
+    yield from _search_rows()
+    device = partial(gw.pattern_matrix, wordle, wordle, on_device=True)
+    (seconds,) = medians(lambda: device()[-1].get(), rounds=11)
+    yield Row("GPU: matrix, 12,972², `on_device`", seconds_text(seconds))
+
     pinned = find_gpu().pinned(len(wordle) ** 2).reshape(len(wordle), -1)
     jobs: dict[str, tuple[Callable[..., object], int]] = {
         "matrix, 12,972², to a fresh array": (partial(gw.pattern_matrix, wordle, wordle), 11),
@@ -38,16 +52,37 @@ def rows(options: Namespace) -> Iterator[Row]:
         "counting sets of four": (partial(gw.count_disjoint_sets, alpha, 4), 5),
         "all openers": (partial(gw.rank_openers, *lists), 11),
         "simulate": (partial(gw.simulate, *lists), 5),
-        "ten best pairs": (partial(gw.rank_openers, *lists, size=2, top=10), 1),
+        "ten best pairs": (partial(gw.rank_openers, *lists, size=2, top=10), 0),
+        "ten best triples of the answers": (
+            partial(gw.rank_openers, lists[1], lists[1], size=3, top=10),
+            1,
+        ),
         "proof of salet": (partial(gw.find_optimal, *lists, openers=["salet"]), 3),
     }
     for what, (job, rounds) in jobs.items():
-        times = medians(partial(job, backend="cuda"), partial(job, backend="cpu"), rounds=rounds)
+        trials = (partial(job, backend=backend) for backend in ("cuda", "cpu"))
+        times = medians(*trials, rounds=rounds or 1, warm=rounds > 0)
         yield faster(f"GPU: {what}", times[0], cpu, times[1])
     for command in ("pattern-matrix", "fivewords"):
-        trials = (partial(_process, command, backend) for backend in ("cuda", "cpu"))
-        times = medians(*trials, rounds=3)
+        processes = (partial(_process, command, backend) for backend in ("cuda", "cpu"))
+        times = medians(*processes, rounds=3)
         yield faster(f"GPU: `{command}`, whole process", times[0], cpu, times[1])
+    yield _every_opener()  # Last, as a small card takes longer than scripts/gpu-check allows.
+
+
+def _search_rows() -> Iterator[Row]:
+    """Ours include building the tables and the tree, which the prototype's times do not."""
+    lists = default_lists()[0], gw.load_words("nyt-answers")
+    for hard, target in ((False, 0.35), (True, 0.63)):
+        prove = partial(gw.find_optimal, *lists, hard=hard, backend="cuda")
+        yield _against_prototype(f"best opener{', hard' * hard}", *medians(prove, rounds=1), target)
+
+
+def _every_opener() -> Row:
+    lists = default_lists()[0], gw.load_words("nyt-answers")
+    cache_mb = min(9000, find_gpu().cupy.cuda.Device().mem_info[0] // 3_000_000)
+    rank = partial(gw.rank_optimal, *lists, all=True, cache_mb=cache_mb, backend="cuda")
+    return _against_prototype("every opener's total", timed(rank), 30)
 
 
 def _against_prototype(what: str, ours: float, on_an_h100: float) -> Row:

@@ -44,7 +44,7 @@ def test_the_environment_decides_only_for_auto(emulator, monkeypatch):
 def test_missing_software_is_named(emulator, monkeypatch, spec, cause):
     monkeypatch.delitem(sys.modules, "cupy")
     monkeypatch.setattr(probe.importlib.util, "find_spec", lambda _: spec)
-    monkeypatch.setattr(probe, "_has_driver", lambda: False)
+    monkeypatch.setattr(probe, "_has_driver", lambda: not spec)
     assert_missing(cause)
 
 

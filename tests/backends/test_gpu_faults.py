@@ -132,6 +132,7 @@ def test_every_thread_uses_the_callers_device(emulator, monkeypatch, job):
     emulator.work.clear()
     with sys.modules["cupy"].cuda.Device(1):
         assert JOBS[job](backend="cuda", threads=3) == JOBS[job](backend="cpu")
+        assert not emulator.work["uses of 0"]
     assert emulator.work["allocations on 1"] > emulator.work["allocations on 0"] == 0
 
 

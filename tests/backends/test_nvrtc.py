@@ -9,6 +9,7 @@ import time
 
 import pytest
 
+from gpu_words.backends.cuda.search import search_macros
 from gpu_words.backends.cuda.source import compile_options, kernel_source
 from gpu_words.support.resources import resource_folder
 from tests.conftest import python_environment
@@ -22,7 +23,10 @@ except ImportError:
 
 ARCHITECTURES = [75, 80, 86, 89, 90, 100, 120]
 FAMILIES = sorted(path.stem for path in resource_folder("kernels").glob("*.cu"))
-MACROS = {"matrix": [{"LENGTH": length, "RUN": 8, "WARPS": 8} for length in (5, 10, 15)]}
+MACROS = {
+    "matrix": [{"LENGTH": length, "RUN": 8, "WARPS": 8} for length in (5, 10, 15)],
+    "search": [],
+}
 BUILDS = [(family, macros) for family in FAMILIES for macros in MACROS.get(family, [{}])]
 LOCAL_MEMORY = re.compile(
     r"Function properties for (\w+)\s.*?"
@@ -81,6 +85,16 @@ def test_kernels_compile_with_no_warning_stack_or_spill(family, macros, architec
     assert {name: sizes for name, sizes in usage.items() if any(sizes)} == {}
 
 
+@pytest.mark.parametrize(("architecture", "hard"), [(75, True), (90, False), (120, True)])
+def test_the_search_compiles_with_no_warning_and_a_small_stack(architecture, hard):
+    """It is fastest with 64 registers, though it then spills."""
+    macros = search_macros(12972, 2315, hard)
+    log, _ = compile_source(kernel_source("search"), f"sm_{architecture}", **macros)
+    assert "warning" not in log.lower(), log
+    assert local_memory(log)["try_guesses"][0] < 1500
+    assert not any(local_memory(log)["bound_guesses"])
+
+
 def test_a_stack_frame_is_noticed():
     source = """
         extern "C" __global__ void framed(int* values) {
@@ -98,6 +112,7 @@ WAITS = {
     # This thread's own part is done at once, so it only waits.
     "others": "map_parts(lambda _: time.sleep(0.1) if is_main() else spin(), range(2), 2)",
     "compiling": "wait_for(threading.Event().wait)",
+    "optimal": "gw.find_optimal(*LISTS, openers=['qajaq'], threads=2)",
     "prompt": "Gpu(cupy, 0).kernel('probe', 'count_lanes'); ready(); input()",
 }
 
@@ -107,8 +122,12 @@ def test_ctrl_c_ends_every_wait_after_a_real_compile(cpp_compiler, wait):
     """NVRTC leaves SA_RESTART set on SIGINT, and a wait with no timeout is then deaf to it."""
     code = f"""
 import threading, time
-from gpu_words.backends.cuda.gpu import Gpu, kernel_source
-from gpu_words.support.threads import map_parts, stop_if_cancelled, wait_for
+import gpu_words as gw
+from gpu_words.backends.cuda.gpu import Gpu
+from gpu_words.backends.cuda.gpu import kernel_source
+from gpu_words.support.threads import map_parts
+from gpu_words.support.threads import stop_if_cancelled
+from gpu_words.support.threads import wait_for
 from tests.backends.test_nvrtc import compile_source
 from tests.emulator import cupy
 def spin():
@@ -118,6 +137,7 @@ def is_main():
     return threading.current_thread() is threading.main_thread()
 def ready():
     print(flush=True)
+LISTS = gw.load_words("wordle"), gw.load_words("wordle-answers")
 compile_source(kernel_source("probe"), "sm_90")
 {"" if wait == "prompt" else "ready()"}
 {WAITS[wait]}

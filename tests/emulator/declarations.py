@@ -7,6 +7,7 @@ MAX_THREADS = 1024
 # What stands between the previous declaration and a kernel's body.
 _HEAD = re.compile(r"(?<![^;{}])[^;{}]*\b__global__\b[^;{}]*(?=\{)")
 _BOUNDS = re.compile(r"__launch_bounds__\s*\(")
+_CONSTANT = re.compile(r"__constant__\s+\w+\s+(\w+);")
 _NAME = re.compile(r"(\w+)\s*\(")
 
 
@@ -36,4 +37,12 @@ def entry_table(preprocessed, name_expressions):
         f'    emulator::Kernel<&{name}>::entry("{name}", {limit}),\n'
         for name, limit in limits.items()
     )
-    return f'\nextern "C" const emulator::Entry emulator_entries[] = {{\n{entries}    {{}},\n}};\n'
+    constants = "".join(
+        f'extern "C" {{ void* emulator_{name} = &{name};\n'
+        f"long emulator_{name}_size = sizeof {name}; }}\n"
+        for name in _CONSTANT.findall(preprocessed)
+    )
+    return (
+        constants
+        + f'\nextern "C" const emulator::Entry emulator_entries[] = {{\n{entries}    {{}},\n}};\n'
+    )

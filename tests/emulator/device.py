@@ -68,6 +68,13 @@ class Device:
 
     def __exit__(self, *exception):
         _entered.devices.pop()
+        Device().use()
+
+    def use(self):
+        """This opens a context on the device, as entering or leaving a block does."""
+        check_device(self.id)
+        _entered.devices[-1] = self.id
+        hardware.work[f"uses of {self.id}"] += 1
 
     def synchronize(self):
         check_device(self.id)

@@ -5,6 +5,7 @@ import functools
 import itertools
 import math
 import operator
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -90,6 +91,14 @@ class RawModule:
         library.emulator_launch.restype = ctypes.c_char_p
         library.emulator_launch.argtypes = [*[ctypes.c_void_p] * 5, ctypes.c_uint64]
         return library
+
+    def get_global(self, name):
+        def copy_from_host_async(source, size):
+            if size != ctypes.c_long.in_dll(self._library, f"emulator_{name}_size").value:
+                raise EmulatorError(f"{name} is not {size} bytes")
+            ctypes.memmove(ctypes.c_void_p.in_dll(self._library, f"emulator_{name}"), source, size)
+
+        return SimpleNamespace(copy_from_host_async=copy_from_host_async)
 
     def get_function(self, name):
         table = ctypes.pointer(Entry.in_dll(self._library, "emulator_entries"))

@@ -1,17 +1,20 @@
+import hashlib
 import json
 import math
+import os
 import signal
 import sqlite3
 import time
 from contextlib import closing, suppress
+from functools import partial
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import gpu_words as gw
-from gpu_words.optimal.job import OpenerWorker
-from tests import made_up, reference
+from gpu_words.backends.native.kernel import Kernel
+from gpu_words.optimal.workers import OpenerWorker
+from gpu_words.support.progress import Task
+from tests import reference
 from tests.conftest import require
 
 IGHT = [letter + "ight" for letter in "eflmnrstw"]
@@ -40,31 +43,6 @@ def test_ten_guesses_a_node_find_the_best_tree_unproven(wordle, wordle_answers):
     assert (result.opener, result.total, result.proven) == ("salet", 7920, False)
 
 
-@settings(max_examples=100)
-@given(
-    length=st.sampled_from([2, 3, 4, 5, 6, 11]),
-    letters=st.sampled_from(["abc", "abcdefg", made_up.KANA[:9]]),
-    sizes=st.tuples(st.integers(1, 14), st.integers(1, 9)),
-    mode=st.sampled_from(["normal", "hard"]),
-    max_guesses=st.sampled_from([1, 2, 3, 3, 4, 4, 5, 6]),
-    threads=st.integers(1, 3),
-    seed=st.integers(0, 9999),
-)
-def test_every_opener_matches_exhaustive_search(
-    length, letters, sizes, mode, max_guesses, threads, seed
-):
-    answers = made_up.near_twins(sizes[0], length, letters, seed)
-    guesses = made_up.words(sizes[1], length, letters, seed)
-    totals = reference.optimal_totals(guesses, answers, mode, max_guesses)
-    expected = sorted((total, word) for word, total in totals.items() if total < math.inf)
-    rules = {"hard": mode == "hard", "max_guesses": max_guesses}
-    for top in (2, 99):
-        results = gw.rank_optimal(guesses, answers, top, threads=threads, backend="cpu", **rules)
-        assert [(result.total, result.opener) for result in results] == expected[:top]
-    for result in results + gw.rank_optimal(guesses, answers, 3, breadth=1, backend="cpu", **rules):
-        assert gw.verify_tree(result.tree, guesses, answers, **rules).total >= totals[result.opener]
-
-
 @pytest.mark.parametrize("mode", ["normal", "hard"])
 @pytest.mark.parametrize("max_guesses", [4, 5, 6, 7])
 def test_real_near_twins_match_exhaustive_search(mode, max_guesses):
@@ -75,20 +53,61 @@ def test_real_near_twins_match_exhaustive_search(mode, max_guesses):
     assert {r.opener: r.total for r in results} == {w: t for w, t in totals.items() if t < math.inf}
 
 
-@pytest.mark.parametrize("hard", [False, True])
+@pytest.mark.parametrize("options", [{}, {"hard": True}, {"breadth": 2}, {"objective": "worst"}])
 def test_the_tree_is_the_same_on_every_backend_and_thread_count(
-    backend, monkeypatch, wordle_answers, hard
+    backend, request, wordle_answers, options
 ):
-    words = wordle_answers[::9]
-    request = {"openers": ["fuzzy", "raise"], "hard": hard, "top": 2}
-    expected = gw.rank_optimal(
-        [*words, "fuzzy", "raise"], words, backend="cpu", threads=1, **request
-    )
-    monkeypatch.setattr("gpu_words.optimal.prover.LARGE_NODE", 9)
-    assert (
-        gw.rank_optimal([*words, "fuzzy", "raise"], words, backend=backend, threads=3, **request)
-        == expected
-    )
+    words = wordle_answers[::19]
+    rank = partial(gw.rank_optimal, [*words, "fuzzy", "raise"], words, openers=["fuzzy", "raise"])
+    expected = rank(backend="cpu", threads=1, **options)
+    assert rank(backend=backend, threads=3, **options) == expected
+    request.getfixturevalue("tiny_sizes")
+    assert rank(backend=backend, threads=3, **options) == expected
+
+
+def test_the_tree_is_the_one_that_the_first_release_gave(wordle, wordle_answers):
+    games = gw.find_optimal(wordle, wordle_answers, openers=["salet"]).tree.games
+    text = "".join(",".join(game) + "\n" for game in games)
+    assert hashlib.sha256(text.encode()).hexdigest().startswith("eea385b1166ac566")
+
+
+def test_two_fixed_words_have_the_published_total(wordle, wordle_answers):
+    result = gw.find_optimal(wordle, wordle_answers, after=["parse"], openers=["clint"])
+    assert (result.opener, result.total) == ("parse clint", 8325)
+
+
+def test_the_answers_alone_have_the_known_best_pair(wordle_answers):
+    result = gw.find_optimal(wordle_answers, wordle_answers, size=2)
+    assert (result.opener, result.total) == ("crane spilt", 8350)
+
+
+def test_a_poor_opener_has_the_published_total(wordle, wordle_answers):
+    assert gw.find_optimal(wordle, wordle_answers, openers=["gumbo"]).total == 8560
+
+
+def test_no_opener_wins_in_four_guesses(wordle, wordle_answers):
+    result = gw.find_optimal(wordle, wordle_answers, objective="worst")
+    assert gw.verify_tree(result.tree, wordle, wordle_answers, max_guesses=5).max == result.max == 5
+
+
+def test_progress_moves_within_one_opener(wordle, wordle_answers, monkeypatch):
+    shares, advance = [], Task.advance
+
+    def watch(task, share):
+        shares.extend([share] * (task.label == "searching"))
+        advance(task, share)
+
+    monkeypatch.setattr(Task, "advance", watch)
+    gw.find_optimal(wordle, wordle_answers, openers=["crate"])
+    assert sum(shares) == pytest.approx(1, abs=0.1)
+    assert sum(share > 0.01 for share in shares) >= 5
+
+
+def test_lists_too_large_for_memory_are_refused_before_any_work(monkeypatch):
+    monkeypatch.setattr(os, "sysconf", lambda _: 10)
+    monkeypatch.setattr(Kernel, "__call__", None)
+    with pytest.raises(gw.InputError, match="memory"):
+        gw.find_optimal(IGHT, IGHT)
 
 
 def test_any_number_of_guesses_may_be_allowed():
@@ -163,6 +182,18 @@ def test_a_local_cluster_gives_the_same_result(wordle_answers):
         (["--max-guesses", 0], "max guesses"),
         (["--cache-mb", 0], "cache"),
         (["-o", "none/t.txt"], "no folder"),
+        (["-o", "t.png"], "picture"),
+        (["--all", "-o", "t.txt"], "--all"),
+        (["--all", "--top", 3], "--top"),
+        (["--all", "--opener", "salet"], "--opener"),
+        (["--after", "salet", "--hard"], "--after does not go with --hard"),
+        (["--size", 2, "--opener", "salet"], "--size 2 does not go with --opener"),
+        (["--size", 3], "size"),
+        (["--objective", "worst", "--breadth", 3], "--breadth"),
+        (["salet=GGGGY"], "turn 1 (salet=GGGGY): no answer gives"),
+        (["crane=GGGGG"], "already won"),
+        (["salet"], "as in crane=GYYBB"),
+        (["salet=GBBBB", "--hard", "--opener", "crony"], "not legal in hard mode"),
     ],
 )
 def test_bad_input_is_refused_before_the_search(gpuwords, arguments, cause):
@@ -175,12 +206,49 @@ def test_only_the_most_promising_opener_is_searched_with_no_bound(
 ):
     unbounded, run = [], OpenerWorker.run
 
-    def watch(worker, part, bound):
-        unbounded.extend([worker.prover.game.guesses[part]] * (bound is None))
-        return run(worker, part, bound)
+    def watch(worker, parts, bound, share):
+        unbounded.extend(worker.search.game.guesses[part] for part in parts if bound is None)
+        return run(worker, parts, bound, share)
 
     monkeypatch.setattr(OpenerWorker, "run", watch)
     words = ["fuzzy", "raise", *wordle_answers[1::50]]
     gw.find_optimal(words, words, openers=openers, backend=backend, threads=3)
     assert len(unbounded) == 1
     assert unbounded != ["fuzzy"]
+
+
+def test_several_openers_get_a_row_each_and_a_note_names_the_unfit(gpuwords):
+    guesses = gpuwords.write("g.txt", [*IGHT, "flame", "swarm"])
+    lists = "--guesses", guesses, "--answers", gpuwords.write("a.txt", IGHT), "--max-guesses", 4
+    command = "optimal", *lists, "--opener", "flame swarm", "--opener", "eight"
+    totals = reference.optimal_totals(["flame", "swarm"], IGHT, "normal", 4)
+    fitting = sorted((totals[word], word) for word in ("flame", "swarm", "eight"))
+    result = gpuwords(*command)
+    rows = [line.split()[:2] for line in result.stdout.splitlines()[1:]]
+    assert rows == [[word, str(total)] for total, word in fitting if total < math.inf]
+    assert len(rows) == 2
+    assert "in 4 guesses with: eight" in result.stderr
+    assert "--after" in result.stderr
+    best = gpuwords(*command, "--format", "json", "--checkpoint", "best.db")
+    assert json.loads(best.stdout)["opener"] == rows[0][0]
+    assert rows[0][0] in gpuwords(*command, "--checkpoint", "best.db").stdout
+
+
+def test_all_lists_the_unfit_last_and_resumes(gpuwords):
+    lists = "--guesses", gpuwords.write("g.txt", ["flame", "swarm"]), "--answers", "a.txt"
+    gpuwords.write("a.txt", IGHT)
+    command = "optimal", *lists, "--all", "--max-guesses", 4, "--format", "json"
+    rows = json.loads(gpuwords(*command, "--checkpoint", "all.db").stdout)
+    assert [list(row) for row in rows] == [["rank", "opener", "total", "mean", "proven"]] * 11
+    assert [row["rank"] for row in rows] == list(range(1, 12))
+    assert rows[0]["mean"] == rows[0]["total"] / 9
+    assert (rows[-1]["total"], rows[-1]["mean"]) == (None, None)
+    assert json.loads(gpuwords(*command, "--checkpoint", "all.db").stdout) == rows
+
+
+@pytest.mark.parametrize("name", ["t.json", "t.html"])
+def test_a_tree_is_saved_by_its_suffix(gpuwords, name):
+    lists = "--guesses", gpuwords.write("w.txt", gw.load_words("wordle-answers")[::50])
+    for command in ("optimal", "simulate"):
+        gpuwords(command, *lists, "-o", name)
+        assert (gpuwords.folder / name).read_text()[0] == {"t.json": "{", "t.html": "<"}[name]

@@ -13,6 +13,7 @@ from gpu_words.game.game import Game
 from gpu_words.openers.sets import SetJob
 from gpu_words.runner import checkpoint
 from gpu_words.runner.job import Leaders
+from gpu_words.support.progress import Share
 from tests.conftest import ROOT
 from tests.runner.toy import PARTS, RIGHT, ended, plain, until
 
@@ -221,12 +222,7 @@ def test_each_long_job_resumes_from_a_half_done_sample(
     shutil.copy(sample, gpuwords.folder / "half.db")
     resumed = gpuwords(*command.split(), "--checkpoint", "half.db", "--format", "csv")
     assert f"{done} parts already done" in resumed.stderr
-    columns = 2 if name == "optimal" else None  # Equally good trees may differ in the rest.
-    rows, expected = (
-        [line.split(",")[:columns] for line in text.splitlines()]
-        for text in (resumed.stdout, sample.with_suffix(".csv").read_text())
-    )
-    assert rows == expected
+    assert resumed.stdout == sample.with_suffix(".csv").read_text()
 
 
 def test_a_part_of_the_samples_job_means_what_it_meant(wordle_answers, path):
@@ -246,7 +242,9 @@ def test_a_part_of_the_samples_job_means_what_it_meant(wordle_answers, path):
     worker, leaders = job.open(choose_backend("cpu")), Leaders(job.keep)
     with closing(checkpoint.Checkpoint(shutil.copy(SAMPLE, path), job, job.parts())) as stored:
         for finished in stored.news():
-            assert plain(worker.run(finished.part, leaders.bound)) == plain(finished.outcome)
+            assert plain(*worker.run([finished.part], leaders.bound, Share())) == plain(
+                finished.outcome
+            )
             leaders.add(finished.outcome)
-    best = [plain(worker.run(part, None))[0][0] for part in (0, 5, 11)]
+    best = [plain(*worker.run([part], None, Share()))[0][0] for part in (0, 5, 11)]
     assert best == [(7786, 3791764), (10240, 2386227), (21718, 2353817)]

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from gpu_words.runner.checkpoint import Checkpoint
-from gpu_words.runner.finished import run_part
-from gpu_words.runner.job import Leaders
+from gpu_words.runner.finished import Finished, run_parts
+from gpu_words.runner.job import Leaders, Outcome
 from gpu_words.runner.ledger import Ledger
 from gpu_words.runner.run import Run
 from gpu_words.support import progress
@@ -23,12 +23,23 @@ def fail_at(toy, part, path):
     (toy.folder / "events").unlink()
 
 
-@pytest.mark.parametrize("threads", [1, 3, 64])
-def test_any_order_of_parts_on_any_threads_gives_the_same_result(toy, threads):
+@pytest.mark.parametrize("batch", [1, 3, 64])
+def test_any_order_of_parts_in_any_batches_gives_the_same_result(toy, batch):
     for seed in range(5):
-        shuffled = replace(toy, order=tuple(random.Random(seed).sample(range(PARTS), PARTS)))
-        assert shuffled.finish(threads) == RIGHT
-        assert shuffled.finish(threads, toy.folder / f"{seed}.db") == RIGHT
+        order = tuple(random.Random(seed).sample(range(PARTS), PARTS))
+        shuffled = replace(toy, order=order, batch=batch)
+        assert shuffled.finish() == RIGHT
+        assert shuffled.finish(checkpoint=toy.folder / f"{seed}.db") == RIGHT
+
+
+def test_batches_grow_while_they_are_quick_and_shrink_when_they_are_slow(toy):
+    toy = replace(toy, batch=PARTS)
+    ledger, sizes = Ledger(toy, toy.parts(), Leaders(toy.keep), None, lambda _: None), []
+    for seconds in (0, 0, 0.25, 1, 1):
+        parts, _ = ledger.take()
+        ledger.record([Finished(part, seconds, Outcome()) for part in parts])
+        sizes.append(len(parts))
+    assert sizes == [1, 4, 16, 4, 1]
 
 
 def test_later_parts_get_the_best_bound_so_far(toy):
@@ -41,10 +52,10 @@ def test_later_parts_get_the_best_bound_so_far(toy):
 
 def test_a_part_recorded_twice_counts_once(toy):
     leaders = Leaders(toy.keep)
-    ledger = Ledger(toy.parts(), leaders, None, lambda _: None)
+    ledger = Ledger(toy, toy.parts(), leaders, None, lambda _: None)
     while order := ledger.take():
-        ledger.record(run_part(toy, *order))
-        ledger.record(run_part(toy, *order))
+        ledger.record(run_parts(toy, *order, None))
+        ledger.record(run_parts(toy, *order, None))
     assert plain(leaders.outcome()) == RIGHT
 
 

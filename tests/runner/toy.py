@@ -51,6 +51,7 @@ class Toy:
     order: tuple[int, ...] = tuple(range(PARTS))
     game: Game = field(default_factory=lambda: Game(["ab", "cd", "ef"], ["ab", "cd"]))
     name: str = "toy"
+    batch: int = 1
     core_seconds: float = 60.0
 
     def options(self):
@@ -59,14 +60,17 @@ class Toy:
     def parts(self):
         return self.order
 
-    def parts_at_once(self, backend, has_bound):
-        return backend.threads
+    def most_parts(self, has_bound):
+        return self.batch
 
     def open(self, backend):
         self._note("open", backend.name)
         return self
 
-    def run(self, part, bound):
+    def run(self, parts, bound, share):
+        return [self._run(part, bound) for part in parts]
+
+    def _run(self, part, bound):
         self._note("start", part)
         self._note("bound", "none" if bound is None else bound[0])
         if (self.folder / f"fail-{part}").exists():

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from gpu_words.backends.cpu import counting, disjoint, matrix, score, sets
+from gpu_words.backends.cpu import counting, disjoint, matrix, score, search, sets
 from gpu_words.backends.host.counting import Counting
 from gpu_words.backends.host.listing import Listing
+from gpu_words.backends.host.prover import BatchProver
 from gpu_words.backends.layouts.disjoint import MaskIndex
 from gpu_words.backends.layouts.score import Subsets
-from gpu_words.backends.protocol import SetScorer
+from gpu_words.backends.layouts.search import Problem
+from gpu_words.backends.protocol import Prover, SetScorer
 from gpu_words.game.metrics import CostTables, Metric
 from gpu_words.support.arrays import Array
 from gpu_words.support.progress import Task
@@ -46,3 +48,10 @@ class CpuBackend:
 
     def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
         return sets.CpuSetScorer(guesses, subsets, tables, self.threads)
+
+    def can_prove(self, guesses: int, answers: int, length: int) -> bool:
+        return True
+
+    def prover(self, problem: Problem, cache_bytes: int, breadth: int) -> Prover:
+        kernels = search.CpuSearch(problem, self.threads, is_shallow=breadth > 0)
+        return BatchProver(problem, kernels, cache_bytes, breadth)

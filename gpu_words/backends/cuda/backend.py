@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from gpu_words.backends.cuda import counting, disjoint, matrix, score
+from gpu_words.backends.cuda import counting, disjoint, matrix, score, search
 from gpu_words.backends.cuda.gpu import Gpu
 from gpu_words.backends.host.counting import Counting
 from gpu_words.backends.host.listing import Listing
+from gpu_words.backends.host.prover import BatchProver
 from gpu_words.backends.layouts.disjoint import MaskIndex
 from gpu_words.backends.layouts.score import Subsets
-from gpu_words.backends.protocol import SetScorer
+from gpu_words.backends.layouts.search import Problem
+from gpu_words.backends.protocol import Prover, SetScorer
 from gpu_words.game.metrics import CostTables, Metric
 from gpu_words.support.arrays import Array, DeviceArray
 from gpu_words.support.progress import Task
@@ -49,3 +51,10 @@ class CudaBackend:
 
     def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
         return score.CudaSetScorer(self.gpu, guesses, subsets, tables)
+
+    def can_prove(self, guesses: int, answers: int, length: int) -> bool:
+        return search.can_search(guesses, answers, length)
+
+    def prover(self, problem: Problem, cache_bytes: int, breadth: int) -> Prover:
+        kernels = search.CudaSearch(self.gpu, problem, is_shallow=breadth > 0)
+        return BatchProver(problem, kernels, cache_bytes, breadth)

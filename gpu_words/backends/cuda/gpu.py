@@ -3,8 +3,8 @@
 import logging
 import signal
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
 from itertools import accumulate
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ import numpy as np
 
 from gpu_words.backends.cuda.source import compile_options, kernel_source
 from gpu_words.support.arrays import Array, DeviceArray, round_up
-from gpu_words.support.threads import stop_if_cancelled, wait_for
+from gpu_words.support.threads import is_own_thread, stop_if_cancelled, wait_for
 
 Result = TypeVar("Result")
 
@@ -39,12 +39,15 @@ class Gpu:
         self.processors = int(properties["multiProcessorCount"])
         self._modules: dict[tuple[str, tuple[str, ...]], Any] = {}
         self._kernels: dict[tuple[Any, ...], Any] = {}
-        self._thread = threading.local()
+        self._thread, self._turns = threading.local(), threading.Lock()
 
     def current(self) -> AbstractContextManager[object]:
-        """The current device belongs to a thread, and a new thread has device 0."""
-        device: AbstractContextManager[object] = self.cupy.cuda.Device(self.device)
-        return device
+        """The current device belongs to a thread, and a new thread has device 0.
+
+        Our own threads stay on this one, as going back would open a context on that.
+        """
+        device: Any = self.cupy.cuda.Device(self.device)
+        return nullcontext(device.use()) if is_own_thread() else device
 
     def kernel(self, family: str, name: str, **macros: int) -> Any:
         """The kernel `name` of kernels/<family>.cu, compiled with these macros on first use."""
@@ -64,6 +67,20 @@ class Gpu:
         if threads:
             blocks = min(-(-threads // BLOCK_THREADS), self.processors * BLOCKS_A_PROCESSOR)
             self.kernel(family, name, **macros)((blocks,), (BLOCK_THREADS,), arguments)
+
+    @contextmanager
+    def constant(self, family: str, name: str, value: Array, **macros: int) -> Iterator[None]:
+        """Give a loaded module's `__constant__` a value, for the kernels launched in the block.
+
+        All users of the module share it, so they take turns, and the block waits for its kernels.
+        """
+        module = self._modules[family, compile_options(**macros)]
+        with self._turns:
+            module.get_global(name).copy_from_host_async(value.ctypes.data, value.nbytes)
+            try:
+                yield
+            finally:
+                self.cupy.cuda.get_current_stream().synchronize()
 
     def upload(self, *arrays: Array) -> list[DeviceArray]:
         """Flat copies on the device, sent as one. Nothing waits for them."""

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from gpu_words.backends.cuda.gpu import Gpu
 
 _INSUFFICIENT_DRIVER, _NO_DEVICE = 35, 100
+_WRONG_BUILD = 200, 209, 218, 222  # The driver cannot load what this CuPy has compiled.
 _INSTALL = "In the gpuwords folder, run: pip install '.[cuda]' (for CUDA 12, '.[cuda12]')"
-_NO_DRIVER = "no NVIDIA driver was found. Install one"
+_NO_DRIVER = "no NVIDIA driver was found. If this machine has a GPU, install one"
 
 
 class _Unusable(BackendError):
@@ -59,8 +60,8 @@ def find_gpu() -> Gpu:
     except Exception as error:  # CuPy has a class of error for each library that may be absent.
         if is_out_of_memory(cupy, error):
             raise _Unusable(f"{name} is out of memory. Free some (see nvidia-smi)") from None
-        is_busy = isinstance(error, cupy.cuda.runtime.CUDARuntimeError)
-        fix = "Check nvidia-smi" if is_busy else f"Check nvidia-smi. {_INSTALL}"
+        is_the_cards = getattr(error, "status", None) not in (None, *_WRONG_BUILD)
+        fix = "Check nvidia-smi" if is_the_cards else f"Check nvidia-smi. {_INSTALL}"
         raise _Unusable(f"a test kernel failed on {name} ({_summary(error)}). {fix}") from None
 
 
@@ -87,10 +88,10 @@ def _probe() -> tuple[Any, int, dict[int, Gpu]]:
 
 def _load_cupy() -> Any:
     if "cupy" not in sys.modules:
-        if importlib.util.find_spec("cupy") is None:
-            return _Unusable(f"CuPy is not installed. {_INSTALL}", is_absent=True)
         if not _has_driver():  # Importing CuPy to learn this takes longer than most jobs.
             return _Unusable(_NO_DRIVER, is_absent=True)
+        if importlib.util.find_spec("cupy") is None:
+            return _Unusable(f"CuPy is not installed. {_INSTALL}", is_absent=True)
         _provide_kernel_cache()
     try:
         with warnings.catch_warnings():

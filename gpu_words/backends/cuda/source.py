@@ -8,6 +8,7 @@ _CONSTANTS = {
     matrix: ("STRIP_CHUNKS",),
     score: ("SHARED_CELLS",),
 }
+_PARTS = {"search": ("tables", "cache", "looks", "bounds", "groups", "descent")}
 
 
 def compile_options(**macros: int) -> tuple[str, ...]:
@@ -16,8 +17,10 @@ def compile_options(**macros: int) -> tuple[str, ...]:
 
 
 def kernel_source(family: str) -> str:
+    """A large family keeps its parts in a folder of its name."""
     folder = resource_folder("kernels")
+    parts = [f"{family}/{part}.cuh" for part in _PARTS.get(family, ())]
     return "".join(
         f'#line 1 "{name}"\n{(folder / name).read_text(encoding="utf-8")}'
-        for name in ("common.cuh", f"{family}.cu")
+        for name in ("common.cuh", *parts, f"{family}.cu")
     )

@@ -1,68 +1,186 @@
-"""The arrays of the search for optimal play. It runs on the host for every backend."""
+"""The arrays of the search for optimal play.
 
-from typing import NamedTuple
+Inside the search a guess is known by its place in an order that puts promising guesses first.
+"""
 
-from gpu_words.support.arrays import Array
+from typing import Any, NamedTuple
 
-IMPOSSIBLE = 1 << 28  # The cost of candidates that the guesses left cannot all find.
-STOPPED = -1
-SCORE_LANES = 128  # Guesses that are scored at a time.
-CACHE_WAYS = 4
+from gpu_words.support.arrays import Array, DeviceArray
 
-# Flags for a node: the caller wants its best guess; its guesses' groups are already counted.
-WANTS_GUESS, IS_COUNTED = 1, 2
+# What is asked of a position: its least total of guesses, or only whether some strategy fits in
+# the guesses left. One that fits then costs 0.
+COST, FITS = range(2)
+IMPOSSIBLE = 1 << 28  # The cost where none fits. As a bound, anything over half of it is no bound.
 
-# The places of Stack.state.
-STOP, EPOCH, BEST_GUESS = range(3)
+# A position's *rules* are shown << SHOWN_SHIFT | guesses left << 1 | goal. In hard mode, `shown`
+# has a bit for each clue of its first member that every guess must use.
+SHOWN_SHIFT = 21
+
+# The words of a record, which starts on a sector. Sector 0 is no record. The members follow.
+KNOWN, WANTED, SIZE, RULES, HIGH_RULES, HEADER_WORDS = range(6)
+SECTOR_WORDS, RULES_BITS = 8, 31
+
+# The counters that all workers share. A *task* is one guess on one slot.
+HEAD, NEXT_TASK, PENDING, FOUND, REQUESTS, TASKS_TRIED, CELLS, COUNTERS = range(8)
+TASK_SLOT, TASK_GUESS, TASK_COST, TASK_WORDS = range(4)  # The cost is a lower bound until found.
+
+SCORE_LANES = 64  # Guesses that the CPU scores at a time.
+
+
+class Bound(NamedTuple):
+    """What is known of a cost. A record holds it as 2 × least + is_exact, so more is better."""
+
+    least: Any
+    is_exact: Any
+
+
+class Problem(NamedTuple):
+    """A game, as a backend needs it to build its tables."""
+
+    guesses: Array  # (guesses, length) code points, in the search's order.
+    answers: Array
+    order: Array  # Each guess's place in the alphabet.
+    most_groups: Array  # (guesses,) how many groups each leaves of all answers.
+    guess_of_answer: Array
+    holders: Array  # (rows, guesses) the guesses that use a clue. Row 0 has them all.
+    clue_rows: Array  # (answers, clues) none in normal mode.
+    families: Array  # (answers, length) an id shared by the answers that differ only there, or 0.
+
+
+class Positions(NamedTuple):
+    """Positions, laid end to end."""
+
+    members: Array  # The candidates of each, in ascending order.
+    starts: Array  # (positions + 1,)
+    left: Array  # The guesses left.
+    played: Array  # The guess that led there, which in hard mode shows all clues; -1 for none.
+
+
+class Forests(NamedTuple):
+    """Runs of positions. The positions of a run all get the same guess, and their costs add up."""
+
+    positions: Positions
+    starts: Array  # (forests + 1,)
+
+
+class Slots(NamedTuple):
+    """The forests of one batch, as records."""
+
+    places: Array
+    starts: Array  # (slots + 1,)
+    bounds: Array  # A task succeeds if it costs less than its slot's bound.
+    goal: int
+    lowers: int  # Whether a success becomes its slot's bound.
+
+
+class Attempt(NamedTuple):
+    """What one launch made of some tasks."""
+
+    taken: int  # It did not start the rest.
+    pending: DeviceArray  # Tasks that gave up, to be tried again.
+    found: Array  # Tasks that succeeded, with their costs.
+    requests: Array  # The records that pending tasks wait for. Each holds the bound it wants.
 
 
 class Tables(NamedTuple):
-    """What all threads share."""
+    """The CPU's tables."""
 
-    by_answer: Array  # (answers, pitch) the pattern of each guess.
-    pitch: int  # The guesses, rounded up to whole SCORE_LANES.
+    by_answer: Array  # (blocks, answers, SCORE_LANES) the pattern of each guess.
+    blocks: int
+    guesses: int
     by_candidate: Array  # (answers, answers) the patterns of each answer as a guess.
     answers: int
-    guess_of_answer: Array
     all_green: int
-    # Hard mode, as in rules.Clues: (rows, pitch / 64) bitsets of guesses, and each answer's rows.
-    holders: Array
+    guess_of_answer: Array
+    order: Array  # As in Problem, and its inverse.
+    by_alphabet: Array
+    ceilings: Array  # (blocks,) no guess from this block on leaves more groups of anything.
+    holders: Array  # (rows, blocks) bitsets.
     clue_rows: Array
-    clues: int  # Clues an answer has; 0 in normal mode.
-    # (answers, length) for each place, an id shared by the answers that differ only there.
+    clues: int
     families: Array
     length: int
-    breadth: int  # Guesses to try at a node; 0 for all.
-
-
-class Record(NamedTuple):
-    """A position."""
-
-    members: Array  # The candidates, in ascending order.
-    size: int
-    left: int  # Guesses left.
-    shown: int  # The clues of members[0] that each guess must use; 0 in normal mode.
-    guess: int  # The guess that showed them; -1 before the first.
 
 
 class Cache(NamedTuple):
-    """A ring of records, and a hash table that points into it."""
+    """The CPU's records, and the hash table that points to them."""
 
-    ring: Array  # int32
-    capacity: int
-    table: Array  # (buckets, CACHE_WAYS) int64
-    bucket_mask: int
-    head: Array  # (1,) how much has ever been written.
+    arena: Array
+    sectors: int
+    soft_limit: int  # Past this sector, tasks end as if out of time.
+    table: Array
+    cells: int
+    counters: Array
 
 
-class Stack(NamedTuple):
-    """One thread's scratch. Each array but the first four has a row for each depth."""
+class Workspace(NamedTuple):
+    """One thread's scratch. The last four have a row for each depth."""
 
     state: Array
     seen: Array  # (patterns,) for join_group.
-    family_sizes: Array  # (answers × length,) for join_group.
+    family_sizes: Array  # For join_group.
     cells: Array  # (patterns,) zeros between uses.
+    patterns: Array  # (answers,)
+    offsets: Array  # (answers + 8,)
+    network: Array  # (a power of two, SCORE_LANES)
+    packed: Array  # (answers, SCORE_LANES)
+    legal: Array  # (blocks,) bitsets.
+    listed: Array  # (pitch,)
+    ranks: Array  # (257,)
+    places: Array  # (depths,)
     scores: Array  # (depths, pitch)
-    moves: Array  # (depths, pitch)
-    members: Array  # (depths, answers)
-    groups: Array  # (depths, answers, 4)
+    members: Array  # (depths, 2, answers) a split's groups, and a family.
+    groups: Array  # (depths, answers, GROUP_WORDS)
+
+
+class Launch(NamedTuple):
+    """The CPU's limits and outputs for one launch. Time is counted in cells."""
+
+    cells: int  # For each thread.
+    task_cells: int
+    largest: int  # Larger groups go back to the host.
+    largest_fitting: int  # The same, when asking what fits.
+    depths: int
+    most_requests: int
+    pending: Array
+    found: Array
+    requests: Array
+
+
+# A group of a split, and then the places of Workspace.state. The clock counts cells.
+GROUP_START, GROUP_SIZE, GROUP_RULES, GROUP_LEAST, GROUP_RECORD, GROUP_WORDS = range(6)
+EPOCH, CLOCK, LOOKED, TRIED, TASK_DEADLINE, LAUNCH_DEADLINE = range(6)
+
+
+WITNESS_SIZE = 12  # Larger witnesses are not kept.
+
+
+class Patterns(NamedTuple):
+    """The host's tables for finding witnesses. Guesses are in the order of the alphabet."""
+
+    by_guess: Array  # (guesses, answers)
+    by_answer: Array  # (answers, blocks × SCORE_LANES)
+    answers: int
+    blocks: int
+    everyone: Array  # (blocks,) the bitset of all guesses.
+    letters: Array  # (answers, length)
+    length: int
+    hardness: Array  # (answers,) how many others differ from it in one place.
+
+
+class Pool(NamedTuple):
+    """One thread's witnesses, and its scratch."""
+
+    witnesses: Array  # (capacity, WITNESS_SIZE) filled up by repeating the last.
+    together: Array  # (capacity, blocks) the guesses that leave each together.
+    is_useful: Array
+    capacity: int
+    turn: Array  # (1,) how far round the ring has gone.
+    open: Array  # (blocks,) the guesses that are not yet ruled out.
+    apart: Array  # (blocks,)
+    live: Array  # (blocks,)
+    is_member: Array  # (answers,) zeros between uses, like the next.
+    cells: Array  # (patterns,)
+    codes: Array  # (answers,)
+    group: Array
+    likeness: Array

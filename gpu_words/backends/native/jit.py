@@ -34,3 +34,11 @@ def jit(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """As `jit`, for a helper that must melt into its caller's loop."""
     return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+
+
+def expanded(function: Function) -> Function:
+    """Pasted into each caller before typing, so that it may call that caller.
+
+    numba links two functions that call each other only at run time, which an object file cannot.
+    """
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

@@ -105,7 +105,7 @@ def _flatten(values: tuple[Any, ...], slots: list[int]) -> tuple[Kind, ...]:
 
 
 @cache
-def _processor() -> tuple[str, str]:
+def processor() -> tuple[str, str]:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     try:
@@ -116,7 +116,7 @@ def _processor() -> tuple[str, str]:
 
 
 def _target_machine() -> Any:
-    name, features = _processor()
+    name, features = processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     # The relocation models that LLVM's in-process linker needs; numba picks the same.
     reloc = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
@@ -129,7 +129,7 @@ def _target_machine() -> Any:
 def _fingerprint() -> bytes:
     """Changes with the processor, with LLVM, and with any source that a kernel may call."""
     digest = hashlib.sha256(
-        repr((llvm.get_process_triple(), _processor(), llvmlite.__version__)).encode()
+        repr((llvm.get_process_triple(), processor(), llvmlite.__version__)).encode()
     )
     for folder in KERNEL_FOLDERS:
         for path in sorted(Path(__file__).parents[1].glob(f"{folder}/**/*.py")):

@@ -13,6 +13,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from gpu_words.backends.native.kernel import processor
+
 
 class VectorType(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any, lanes: int) -> None:
@@ -134,6 +136,22 @@ greater = _comparison(">")
 # All ones, and not 1, where the lanes are equal. It is what the processor gives.
 equal_mask = _lanewise(lambda b, x, y: b.sext(b.icmp_unsigned("==", x, y), x.type))
 maximum = _lanewise(lambda b, x, y: _call_llvm(b, "umax", x.type, x, y))
+
+
+@instruction
+def in_order(_: Any, left: Any, right: Any) -> Any:
+    """The lesser and the greater of each lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        low = _call_llvm(builder, "umin", left.llvm, *values)
+        # Only one port takes a 512-bit minimum or maximum, and another takes three-way logic.
+        if "+avx512bw" in processor()[1]:
+            high = builder.xor(builder.xor(values[0], values[1]), low)
+        else:
+            high = _call_llvm(builder, "umax", left.llvm, *values)
+        return context.make_tuple(builder, signature.return_type, [low, high])
+
+    return types.UniTuple(left, 2)(left, right), generate
 
 
 def _define_operator(symbols: tuple[Any, Any], method: str) -> None:

@@ -1,4 +1,4 @@
-"""Keeps a few parts in flight. Dask places them, and runs a lost worker's parts again."""
+"""Keeps a few batches in flight. Dask places them, and runs a lost worker's parts again."""
 
 import asyncio
 import errno
@@ -21,7 +21,7 @@ from gpu_words.support.errors import BackendError, InputError
 
 CENSUS_SECONDS = 0.25  # Between two counts of the workers.
 SILENT_SECONDS = 10.0  # A scheduler that takes longer to answer is lost.
-SHORT_SECONDS = 1.0  # After a part this short, the trip to a worker is worth hiding.
+SHORT_SECONDS = 1.0  # After a batch this short, the trip to a worker is worth hiding.
 
 # A task is source text and plain values, so that it loads wherever Dask does: on a scheduler
 # without this package, and on a worker that has to say that it lacks this version.
@@ -51,7 +51,7 @@ class Dispatcher:
         self._job_id = hashlib.sha256(backend.encode() + self._job).hexdigest()
         self._flying: dict[Future[Any], tuple[Any, Order]] = {}  # Dask's future, by its reply.
         self._workers: dict[str, int] | None = None  # Their threads, by address.
-        self._parts_a_thread = 1
+        self._batches_a_worker = 1
 
     def run(self) -> None:
         next_census = 0.0
@@ -60,7 +60,7 @@ class Dispatcher:
                 if time.monotonic() >= next_census:
                     self._count_workers()
                     next_census = time.monotonic() + CENSUS_SECONDS
-                window = self._parts_a_thread * sum((self._workers or {}).values())
+                window = self._batches_a_worker * len(self._workers or {})
                 while len(self._flying) < window and (order := self._ledger.take()):
                     self._submit(order)
                 if not self._flying:
@@ -109,13 +109,13 @@ class Dispatcher:
 
     def _receive(self, reply: Any, order: Order) -> None:
         if isinstance(reply, BaseException):
-            raise self._explained(reply, order[0])
+            raise self._explained(reply, order[0][0])
         worker, kind, value = reply
         if kind == "finished":
-            finished = Finished.unpack(*value)
-            self._ledger.record(finished)
-            # A part that waits its turn has an older bound, which long parts cannot afford.
-            self._parts_a_thread = 2 if finished.seconds < SHORT_SECONDS else 1
+            batch = [Finished.unpack(*packed) for packed in value]
+            self._ledger.record(batch)
+            # A batch that waits its turn has an older bound, which long ones cannot afford.
+            self._batches_a_worker = 1 + (sum(part.seconds for part in batch) < SHORT_SECONDS)
         elif kind == "no job":
             self._submit(order, with_job=True)
         elif kind == "stopped":

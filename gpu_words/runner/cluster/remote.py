@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from gpu_words.backends import MAX_THREADS, choose_backend
-from gpu_words.runner.finished import run_part
+from gpu_words.runner.finished import run_parts
 from gpu_words.runner.job import Entry, Worker
 from gpu_words.support import threads
 from gpu_words.support.errors import BackendError
 from gpu_words.support.extras import import_extra
+from gpu_words.support.progress import Share
 
 
 @dataclass(frozen=True)
 class _Opened:
     worker: Worker
-    turns: threading.Semaphore  # A GPU takes one part at a time, however many threads Dask has.
+    turns: threading.Lock  # One batch at a time has all the threads, or the GPU.
 
 
 _newest: dict[str, _Opened] = {}  # One job at most, by its id.
@@ -25,9 +26,9 @@ _opening = threading.Lock()
 
 
 def answer(
-    job_id: str, job: bytes | None, backend: str, part: int, bound: Entry | None
+    job_id: str, job: bytes | None, backend: str, parts: list[int], bound: Entry | None
 ) -> tuple[str, Any]:
-    """Run a part. The reply is a kind, which `Dispatcher` knows, and a plain value."""
+    """Run a batch. The reply is a kind, which `Dispatcher` knows, and a plain value."""
     dask_worker = import_extra("distributed", "cluster", "a worker").get_worker()
     try:
         with threads.cancelled_by(_Abandoned(dask_worker)):
@@ -36,7 +37,9 @@ def answer(
                 return "no job", None
             with opened.turns:
                 threads.stop_if_cancelled()
-                return "finished", run_part(opened.worker, part, bound).pack()
+                return "finished", [
+                    f.pack() for f in run_parts(opened.worker, parts, bound, Share())
+                ]
     except CancelledError:
         return "stopped", None
     except BackendError as error:
@@ -48,9 +51,7 @@ def _open(job_id: str, job: bytes | None, backend_name: str, cores: int) -> _Ope
         if job_id not in _newest and job is not None:
             _newest.clear()  # First, so that two matrices need not fit at once.
             backend = choose_backend(backend_name, cores)
-            loaded = pickle.loads(job)
-            turns = threading.Semaphore(loaded.parts_at_once(backend, True))
-            _newest[job_id] = _Opened(loaded.open(backend), turns)
+            _newest[job_id] = _Opened(pickle.loads(job).open(backend), threading.Lock())
         return _newest.get(job_id)
 
 

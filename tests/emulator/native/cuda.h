@@ -177,10 +177,19 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
     return result;
 }
 
+inline void __threadfence() {}
+
+// Time passes only by asking, so that a run's hand-backs are the same on every machine.
+inline long long clock64() {
+    static long long cycles;
+    return cycles += 100;
+}
+
 // Loads and stores with cache hints
 
-#define EMULATOR_HINTED(T)                                \
-    inline T __ldg(const T* address) { return *address; } \
+#define EMULATOR_HINTED(T)                                 \
+    inline T __ldg(const T* address) { return *address; }  \
+    inline T __ldcg(const T* address) { return *address; } \
     inline void __stcs(T* address, T value) { *address = value; }
 #define EMULATOR_INTEGER_HINTED(T) EMULATOR_HINTED(signed T) EMULATOR_HINTED(unsigned T)
 EMULATOR_INTEGER_HINTED(char)

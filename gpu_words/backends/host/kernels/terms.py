@@ -3,12 +3,7 @@
 from gpu_words.backends.layouts.matrix import Terms
 from gpu_words.backends.native.hashing import home_cell, probe
 from gpu_words.backends.native.jit import USUAL_LENGTH, Pointer, inline, jit, signed
-from gpu_words.backends.native.simd import (
-    advance,
-    equal_mask,
-    load,
-    nonzero_lanes,
-)
+from gpu_words.backends.native.simd import advance, equal_mask, load, nonzero_lanes
 
 _LANES = 16  # Enough for the longest word.
 

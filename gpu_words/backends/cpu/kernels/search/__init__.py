@@ -1,4 +1,4 @@
-"""The search for the least total of guesses.
+"""The search for optimal play. kernels/search.cu is the same search, with a warp for a thread.
 
 The cost of n candidates is n plus the costs of the groups that a guess leaves, the all-green one
 aside. A function that takes a `bound` returns the cost if it is lower than that, and otherwise some

@@ -1,0 +1,218 @@
+"""What the host calls. Each thread takes items of a batch until none is left."""
+
+from gpu_words.backends.cpu.kernels.search.bounds import first_look, least_of_guess, pack
+from gpu_words.backends.cpu.kernels.search.cache import NO_RECORD, find, position_at, store
+from gpu_words.backends.cpu.kernels.search.descent import GAVE_UP, is_full, try_guess
+from gpu_words.backends.cpu.kernels.search.looks import count_groups, credit_candidates
+from gpu_words.backends.cpu.kernels.search.position import Position, column_of, guesses_left
+from gpu_words.backends.layouts.search import (
+    CLOCK,
+    COST,
+    EPOCH,
+    FOUND,
+    IMPOSSIBLE,
+    LAUNCH_DEADLINE,
+    NEXT_TASK,
+    PENDING,
+    REQUESTS,
+    SCORE_LANES,
+    TASK_COST,
+    TASK_DEADLINE,
+    TASK_GUESS,
+    TASK_SLOT,
+    TASK_WORDS,
+    Cache,
+    Launch,
+    Slots,
+    Tables,
+    Workspace,
+)
+from gpu_words.backends.native.atomics import atomic_add, atomic_load, atomic_min
+from gpu_words.backends.native.hashing import join_group
+from gpu_words.backends.native.jit import Pointer, inline, jit, signed
+from gpu_words.backends.native.simd import (
+    advance,
+    drop_lowest,
+    greater,
+    keep_loops_rolled,
+    load,
+    lowest_bit,
+    nonzero_lanes,
+    splat,
+)
+
+_LEVELS = 256  # Bounds that lie further above a slot's best are ordered by the alphabet alone.
+
+
+@inline
+def _write_task(tasks: Pointer, at: int, slot: int, guess: int, cost: int) -> None:
+    task = advance(tasks, at * TASK_WORDS)
+    task[TASK_SLOT], task[TASK_GUESS], task[TASK_COST] = slot, guess, cost
+
+
+@jit
+def store_positions(
+    tables: Tables,
+    cache: Cache,
+    work: Workspace,
+    members: Pointer,
+    starts: Pointer,
+    rules: Pointer,
+    count: int,
+    looks: int,
+    places: Pointer,
+) -> int:
+    """Find or make each position's record; with `looks`, from a first look. There must be room."""
+    keep_loops_rolled()
+    for number in range(count):
+        size = starts[number + 1] - starts[number]
+        position = Position(advance(members, starts[number]), size, rules[number])
+        places[number] = find(cache, position, signed(NO_RECORD))
+        if places[number] == NO_RECORD:
+            has_look = looks and size > 2 and guesses_left(position.rules) >= 2
+            known = pack(first_look(tables, work, position, work.scores)) if has_look else 0
+            places[number] = store(cache, position, known)
+    return 0
+
+
+@jit
+def bound_guesses(
+    tables: Tables,
+    cache: Cache,
+    work: Workspace,
+    slots: Slots,
+    start: int,
+    stop: int,
+    firsts: Pointer,
+    least: Pointer,
+) -> int:
+    """least (slots, pitch): a lower bound on each guess's cost, from the slot's first guess on."""
+    pitch, nothing, scores = tables.blocks * SCORE_LANES, signed(0), work.scores
+    for slot in range(start, stop):
+        row, first = advance(least, slot * pitch), signed(firsts[slot])
+        for guess in range(pitch):
+            row[guess] = IMPOSSIBLE if guess < first else 0
+        for number in range(slots.starts[slot], slots.starts[slot + 1]):
+            position = position_at(cache, slots.places[number])
+            count_groups(tables, work, position, scores, first // SCORE_LANES, nothing, nothing)
+            credit_candidates(tables, position, scores, nothing)
+            for guess in range(first, pitch):
+                cost = row[guess] + least_of_guess(COST, position.size, scores[guess])
+                row[guess] = cost if scores[guess] else IMPOSSIBLE
+        for guess in range(tables.guesses, pitch):
+            row[guess] = IMPOSSIBLE
+    return 0
+
+
+@jit
+def list_tasks(
+    tables: Tables,
+    work: Workspace,
+    least: Pointer,
+    below: Pointer,
+    start: int,
+    stop: int,
+    first_rank: int,
+    stop_rank: int,
+    tasks: Pointer,
+    room: int,
+    size: Pointer,
+) -> int:
+    """List a range of each slot's guesses that are bounded `below`, by bound and then alphabet.
+
+    `size` counts every task, also past `room`.
+    """
+    keep_loops_rolled()
+    marks, ranks, listed = work.legal, work.ranks, work.listed
+    for slot in range(start, stop):
+        row, count, lowest = advance(least, slot * tables.blocks * SCORE_LANES), 0, IMPOSSIBLE
+        for block in range(tables.blocks):
+            marks[block] = 0
+        for first in range(0, tables.blocks * SCORE_LANES if below[slot] > 0 else 0, 16):
+            hits = nonzero_lanes(greater(splat(below[slot], row, 16), load(row, first, 16)))
+            while hits:
+                guess, hits = first + lowest_bit(hits), drop_lowest(hits)
+                marks[tables.order[guess] >> 6] |= 1 << (tables.order[guess] & 63)
+                lowest = min(lowest, row[guess])
+        for level in range(_LEVELS + 1):
+            ranks[level] = 0
+        for block in range(tables.blocks):
+            hits = marks[block]
+            while hits:
+                guess = listed[count] = tables.by_alphabet[block * 64 + lowest_bit(hits)]
+                ranks[1 + min(row[guess] - lowest, _LEVELS - 1)] += 1
+                count, hits = count + 1, drop_lowest(hits)
+        wanted = max(0, min(count, stop_rank) - first_rank)
+        at = atomic_add(size, 0, wanted) - first_rank
+        if not wanted or at + first_rank + wanted > room:
+            continue
+        for level in range(_LEVELS):
+            ranks[level + 1] += ranks[level]
+        for number in range(count):
+            guess = listed[number]
+            level = min(row[guess] - lowest, _LEVELS - 1)
+            if first_rank <= ranks[level] < stop_rank:
+                _write_task(tasks, at + ranks[level], slot, guess, row[guess])
+            ranks[level] += 1
+    return 0
+
+
+@jit
+def count_pairs(
+    tables: Tables,
+    cache: Cache,
+    work: Workspace,
+    places: Pointer,
+    tasks: Pointer,
+    count: int,
+    pairs: Pointer,
+) -> int:
+    """For each task, the pairs of its position's candidates that its guess leaves together."""
+    keep_loops_rolled()
+    for number in range(count):
+        task = advance(tasks, number * TASK_WORDS)
+        position, pairs[number] = position_at(cache, places[task[TASK_SLOT]]), 0
+        column = column_of(tables, task[TASK_GUESS])
+        for member in range(position.size):
+            pattern = column[position.members[member] * SCORE_LANES]
+            pairs[number] += join_group(work.seen, pattern, work.state[EPOCH])
+        work.state[EPOCH] += position.size
+    return 0
+
+
+@jit
+def try_guesses(
+    tables: Tables,
+    cache: Cache,
+    work: Workspace,
+    launch: Launch,
+    slots: Slots,
+    tasks: Pointer,
+    count: int,
+) -> int:
+    """Take tasks until there is none, or the launch's time or room is used up."""
+    keep_loops_rolled()
+    state, counters = work.state, cache.counters
+    state[LAUNCH_DEADLINE] = state[CLOCK] + launch.cells
+    while state[CLOCK] <= state[LAUNCH_DEADLINE] and not is_full(cache):
+        if atomic_load(counters, REQUESTS) >= launch.most_requests:
+            break
+        number = atomic_add(counters, NEXT_TASK, 1)
+        if number >= count:
+            break
+        task = advance(tasks, number * TASK_WORDS)
+        slot, guess, least = task[TASK_SLOT], signed(task[TASK_GUESS]), task[TASK_COST]
+        bound, first = signed(atomic_load(slots.bounds, slot)), slots.starts[slot]
+        if (least if slots.goal == COST else 0) >= bound:
+            continue
+        state[TASK_DEADLINE] = state[CLOCK] + launch.task_cells
+        places, positions = advance(slots.places, first), signed(slots.starts[slot + 1] - first)
+        goal, top = slots.goal, signed(0)
+        total = try_guess(tables, cache, work, launch, places, positions, goal, guess, bound, top)
+        if total == GAVE_UP:
+            _write_task(launch.pending, atomic_add(counters, PENDING, 1), slot, guess, least)
+        elif total < bound:
+            _write_task(launch.found, atomic_add(counters, FOUND, 1), slot, guess, total)
+            if slots.lowers:
+                atomic_min(slots.bounds, slot, total)
+    return 0

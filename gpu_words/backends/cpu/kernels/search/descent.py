@@ -1,0 +1,226 @@
+"""The depth-first search below one task."""
+
+from gpu_words.backends.cpu.kernels.search.bounds import first_look, least_of_guess, pack, unpack
+from gpu_words.backends.cpu.kernels.search.cache import (
+    NO_RECORD,
+    find,
+    position_at,
+    record_at,
+    store,
+)
+from gpu_words.backends.cpu.kernels.search.groups import (
+    SETTLED,
+    Frame,
+    frame_at,
+    group_at,
+    learn,
+    next_group,
+    open_groups,
+    position_of,
+)
+from gpu_words.backends.cpu.kernels.search.looks import (
+    count_groups,
+    credit_candidates,
+    largest_family,
+)
+from gpu_words.backends.cpu.kernels.search.position import (
+    Position,
+    goal_of,
+    guesses_left,
+    rules_after,
+)
+from gpu_words.backends.layouts.search import (
+    CLOCK,
+    FITS,
+    GROUP_LEAST,
+    GROUP_RECORD,
+    GROUP_SIZE,
+    HEAD,
+    IMPOSSIBLE,
+    KNOWN,
+    LAUNCH_DEADLINE,
+    REQUESTS,
+    SCORE_LANES,
+    TASK_DEADLINE,
+    TRIED,
+    WANTED,
+    Bound,
+    Cache,
+    Launch,
+    Tables,
+    Workspace,
+)
+from gpu_words.backends.native.atomics import atomic_add, atomic_load, atomic_max
+from gpu_words.backends.native.jit import Pointer, expanded, inline, jit, signed
+from gpu_words.backends.native.simd import (
+    advance,
+    drop_lowest,
+    equal_mask,
+    keep_loops_rolled,
+    load,
+    lowest_bit,
+    nonzero_lanes,
+)
+
+GAVE_UP = -1
+
+
+@inline
+def is_full(cache: Cache) -> bool:
+    return bool(atomic_load(cache.counters, HEAD) > cache.soft_limit)
+
+
+@jit
+def _look_at_groups(
+    tables: Tables, cache: Cache, work: Workspace, count: int, total: int, bound: int, depth: int
+) -> int:
+    """Raise the total by a first look at the groups, largest first, until it passes the bound."""
+    keep_loops_rolled()
+    frame, scores = frame_at(tables, work, depth), frame_at(tables, work, depth + 1).scores
+    has_looked = False
+    while total < bound:
+        number = next_group(frame, count, True, True)
+        if number < 0:
+            break
+        if has_looked and work.state[CLOCK] > work.state[LAUNCH_DEADLINE]:
+            return signed(GAVE_UP)
+        group = group_at(frame, number)
+        known = first_look(tables, work, position_of(frame, group), scores)
+        place = store(cache, position_of(frame, group), pack(known))
+        if place == NO_RECORD and not known.is_exact:
+            return signed(GAVE_UP)
+        total, has_looked = total + learn(group, known, place), True
+    return total
+
+
+@jit
+def _family_record(
+    tables: Tables, cache: Cache, work: Workspace, guess: int, number: int, depth: int
+) -> int:
+    """The record that asks whether a group's largest family fits, if that is in doubt.
+
+    A strategy for a group serves any few of its members, and these are the quickest to fail.
+    """
+    keep_loops_rolled()
+    frame = frame_at(tables, work, depth)
+    group = position_of(frame, group_at(frame, number))
+    left = guesses_left(group.rules)
+    if group_at(frame, number)[GROUP_RECORD] == SETTLED or group.size <= left + 1:
+        return signed(NO_RECORD)
+    size = largest_family(tables, work, group, frame.family)
+    if not left < size < group.size:
+        return signed(NO_RECORD)
+    rules = rules_after(tables, (left + 1) << 1 | FITS, guess, frame.family[0], size)
+    family, scores = Position(frame.family, size, rules), frame_at(tables, work, depth + 1).scores
+    place = find(cache, family, signed(NO_RECORD))
+    return place or store(cache, family, pack(first_look(tables, work, family, scores)))
+
+
+@jit
+def _hand_back(cache: Cache, launch: Launch, frame: Frame, count: int, slack: int) -> None:
+    """Ask the host for the open groups. They share the slack by size, so that if each reaches its
+    share, the guess is ruled out in one round."""
+    keep_loops_rolled()
+    weight = 0
+    for number in range(count):
+        weight += group_at(frame, number)[GROUP_SIZE] * (group_at(frame, number)[GROUP_RECORD] > 0)
+    for number in range(count):
+        group = group_at(frame, number)
+        if group[GROUP_RECORD] > 0:
+            share = (slack * group[GROUP_SIZE] + weight - 1) // weight
+            wanted = group[GROUP_LEAST] + share if slack < IMPOSSIBLE // 2 else IMPOSSIBLE
+            if atomic_max(record_at(cache, group[GROUP_RECORD]), WANTED, wanted) == 0:
+                launch.requests[atomic_add(cache.counters, REQUESTS, 1)] = group[GROUP_RECORD]
+
+
+@expanded
+def try_guess(
+    tables: Tables,
+    cache: Cache,
+    work: Workspace,
+    launch: Launch,
+    places: Pointer,
+    positions: int,
+    goal: int,
+    guess: int,
+    bound: int,
+    depth: int,
+) -> int:
+    """The cost of playing this guess in all these positions, under a bound; or GAVE_UP."""
+    frame, deeper = frame_at(tables, work, depth), depth + 1
+    total, count = open_groups(tables, cache, work, places, positions, goal, guess, bound, frame)
+    work.state[TRIED] += 1
+    if goal != FITS and total < bound:  # Looks rule most guesses out, but rarely for not fitting.
+        total = _look_at_groups(tables, cache, work, count, total, bound, depth)
+    for number in range(count if GAVE_UP < total < bound else 0):
+        family = _family_record(tables, cache, work, guess, number, depth)
+        if family and solve(tables, cache, work, launch, family, signed(IMPOSSIBLE), deeper) > 0:
+            total = IMPOSSIBLE
+            break
+    if goal == FITS and total < bound:
+        total = _look_at_groups(tables, cache, work, count, total, bound, depth)
+    # Small groups are quick, and leave the large ones less slack. Large ones fail to fit.
+    while GAVE_UP < total < bound:
+        chosen = next_group(frame, count, False, goal == FITS)
+        if chosen < 0:
+            break
+        group = group_at(frame, chosen)
+        others = total - group[GROUP_LEAST]
+        cost = solve(tables, cache, work, launch, group[GROUP_RECORD], bound - others, deeper)
+        if cost == GAVE_UP:
+            if depth == 0:
+                _hand_back(cache, launch, frame, count, bound - total)
+            total = GAVE_UP
+        else:
+            total += learn(group, Bound(cost, True), signed(SETTLED))
+    return min(total, IMPOSSIBLE)
+
+
+@jit
+def solve(
+    tables: Tables,
+    cache: Cache,
+    work: Workspace,
+    launch: Launch,
+    place: int,
+    bound: int,
+    depth: int,
+) -> int:
+    """The cost of a record's position under a bound, trying guesses best first; or GAVE_UP."""
+    keep_loops_rolled()
+    known, position = unpack(atomic_load(record_at(cache, place), KNOWN)), position_at(cache, place)
+    size, goal = position.size, goal_of(position.rules)
+    bound = bound if bound < IMPOSSIBLE // 2 else IMPOSSIBLE
+    if known.is_exact or known.least >= bound:
+        return signed(known.least)
+    is_large = size > (launch.largest_fitting if goal == FITS else launch.largest)
+    if is_large or depth >= launch.depths or work.state[CLOCK] > work.state[TASK_DEADLINE]:
+        return signed(GAVE_UP)
+    frame, nothing = frame_at(tables, work, depth), signed(0)
+    scores, places = frame.scores, advance(work.places, depth)
+    score = count_groups(tables, work, position, scores, nothing, nothing, nothing)
+    score, places[0] = credit_candidates(tables, position, scores, score), place
+    best, is_exact = signed(IMPOSSIBLE), False
+    while score > 1:  # A guess that splits nothing only costs.
+        floor = max(known.least, least_of_guess(goal, size, score))
+        for block in range(tables.blocks if floor < bound else 0):
+            moves = nonzero_lanes(equal_mask(load(scores, block * SCORE_LANES, SCORE_LANES), score))
+            while moves and floor < bound:
+                guess, moves = block * SCORE_LANES + lowest_bit(moves), drop_lowest(moves)
+                if work.state[CLOCK] > work.state[TASK_DEADLINE] or is_full(cache):
+                    return signed(GAVE_UP)
+                one = signed(1)
+                total = try_guess(
+                    tables, cache, work, launch, places, one, goal, guess, bound, depth
+                )
+                if total == GAVE_UP:
+                    return signed(GAVE_UP)
+                best = min(best, total)
+                if total < bound:
+                    bound, is_exact = total, True
+        if floor >= bound:
+            best = min(best, floor)
+            break
+        score -= 1
+    atomic_max(record_at(cache, place), KNOWN, pack(Bound(best, is_exact or best == IMPOSSIBLE)))
+    return best

@@ -1,0 +1,228 @@
+"""The search's kernels on the CPU: a thread for each worker, and one cache for all."""
+
+import queue
+from collections.abc import Callable
+
+import numpy as np
+
+from gpu_words.backends.cpu.matrix import fill_patterns
+from gpu_words.backends.layouts.search import (
+    COUNTERS,
+    FOUND,
+    GROUP_WORDS,
+    HEAD,
+    LOOKED,
+    NEXT_TASK,
+    PENDING,
+    REQUESTS,
+    SCORE_LANES,
+    SECTOR_WORDS,
+    TASK_WORDS,
+    TRIED,
+    Attempt,
+    Cache,
+    Launch,
+    Problem,
+    Slots,
+    Tables,
+    Workspace,
+)
+from gpu_words.backends.native.kernel import Kernel
+from gpu_words.game.feedback import pattern_dtype
+from gpu_words.support.arrays import Array, aligned_empty, round_up, spans_of_work
+from gpu_words.support.threads import map_parts
+
+BATCH_POSITIONS = 256
+LARGEST = 200  # A thread searches groups up to this size depth first, and hands larger ones back.
+DEPTHS = 8
+LAUNCH_CELLS = 1 << 30  # For each thread: a few tenths of a second.
+LEAST_TASK_CELLS, MOST_TASK_CELLS = 1 << 22, 1 << 28  # With few tasks, threads would stand idle.
+LAUNCH_TASKS, MOST_REQUESTS = 1 << 20, 1 << 12
+PART_CELLS = 1 << 26  # Of bounding guesses.
+FIRST_ROOM = 1 << 18  # For a list of tasks.
+TABLE_BLOCKS = 16  # Of guesses, that are coloured at a time.
+
+_store_positions = Kernel("cpu.search.batches", "store_positions")
+_bound_guesses = Kernel("cpu.search.batches", "bound_guesses")
+_list_tasks = Kernel("cpu.search.batches", "list_tasks")
+_count_pairs = Kernel("cpu.search.batches", "count_pairs")
+_try_guesses = Kernel("cpu.search.batches", "try_guesses")
+
+
+class CpuSearch:
+    """The `SearchKernels` of backends/host/batches.py."""
+
+    member_type = np.dtype(np.int32)
+
+    def __init__(self, problem: Problem, threads: int, is_shallow: bool) -> None:
+        self._tables, self._threads = _build_tables(problem, threads), threads
+        self._pitch, self._largest = self._tables.blocks * SCORE_LANES, LARGEST * (not is_shallow)
+        self._spaces: list[Workspace] = []
+        self._idle: queue.SimpleQueue[Workspace] = queue.SimpleQueue()
+        self.batch = BATCH_POSITIONS
+
+    @property
+    def used(self) -> int:
+        return int(self._cache.counters[HEAD])
+
+    def work(self) -> tuple[int, int]:
+        tried, cells = (sum(int(s.state[i]) for s in self._spaces) for i in (TRIED, LOOKED))
+        return tried, cells
+
+    def clear(self, sectors: int, soft_limit: int) -> None:
+        vars(self).pop("_cache", None)  # First, so that two need not fit at once.
+        arena, cells = aligned_empty(sectors * SECTOR_WORDS, np.int32), sectors + sectors // 4
+        table, counters = np.zeros(cells, np.int64), np.zeros(COUNTERS, np.int64)
+        counters[HEAD] = 1
+        self._cache = Cache(arena, sectors, soft_limit, table, cells, counters)
+
+    def peek(self, words: Array) -> Array:
+        values: Array = self._cache.arena[words]
+        return values
+
+    def poke(self, words: Array, values: Array) -> None:
+        self._cache.arena[words] = values
+
+    def upload(self, tasks: Array) -> Array:
+        return tasks
+
+    def download(self, tasks: Array) -> Array:
+        return tasks
+
+    def store(self, members: Array, starts: Array, rules: Array, looks: bool) -> Array:
+        places = np.empty(len(rules), np.int32)
+
+        def store(work: Workspace, start: int, stop: int) -> None:
+            positions = members, starts[start:], rules[start:], stop - start
+            _store_positions(self._tables, self._cache, work, *positions, looks, places[start:])
+
+        self._share(store, starts * (self._pitch if looks else 16))
+        return places
+
+    def bound_guesses(self, slots: Slots, sizes: Array, firsts: Array) -> Array:
+        least = np.empty((len(firsts), self._pitch), np.int32)
+
+        def bound(work: Workspace, start: int, stop: int) -> None:
+            _bound_guesses(self._tables, self._cache, work, slots, start, stop, firsts, least)
+
+        self._share(bound, np.append(0, (sizes + 8).cumsum()) * self._pitch)
+        return least
+
+    def list_tasks(self, least: Array, below: Array, first: int, stop: int) -> Array:
+        def listed(room: int) -> tuple[Array, int]:
+            tasks, size = np.empty((room, TASK_WORDS), np.int32), np.zeros(1, np.int64)
+
+            def fill(work: Workspace, start: int, end: int) -> None:
+                slots = least, below, start, end
+                _list_tasks(self._tables, work, *slots, first, stop, tasks, room, size)
+
+            self._share(fill, np.arange(len(below) + 1) * 16 * self._pitch)
+            return tasks, int(size[0])
+
+        tasks, size = listed(min(FIRST_ROOM, len(below) * (stop - first)))
+        return tasks[:size] if size <= len(tasks) else listed(size)[0]
+
+    def count_pairs(self, places: Array, tasks: Array) -> Array:
+        pairs = np.empty(len(tasks), np.int64)
+
+        def count(work: Workspace, start: int, stop: int) -> None:
+            part = tasks[start:], stop - start, pairs[start:]
+            _count_pairs(self._tables, self._cache, work, places, *part)
+
+        self._share(count, np.arange(len(tasks) + 1) * self._tables.answers)
+        return pairs
+
+    def try_guesses(self, slots: Slots, tasks: Array) -> Attempt:
+        count, counters = min(len(tasks), LAUNCH_TASKS), self._cache.counters
+        threads = min(self._threads, count)
+        pending, found = np.empty((2, count, TASK_WORDS), np.int32)
+        requests = np.empty(MOST_REQUESTS + threads * self._tables.answers, np.int32)
+        task_cells = min(MOST_TASK_CELLS, LEAST_TASK_CELLS * max(1, count // self._threads))
+        limits = LAUNCH_CELLS, task_cells, self._largest, LARGEST, DEPTHS, MOST_REQUESTS
+        launch = Launch(*limits, pending, found, requests)
+        counters[NEXT_TASK : REQUESTS + 1] = 0
+
+        def serve(work: Workspace, *_: int) -> None:
+            _try_guesses(self._tables, self._cache, work, launch, slots, tasks, count)
+
+        self._share(serve, np.arange(threads + 1) * PART_CELLS)
+        return Attempt(
+            min(count, int(counters[NEXT_TASK])),
+            pending[: counters[PENDING]].copy(),
+            found[: counters[FOUND]].copy(),
+            requests[: counters[REQUESTS]].copy(),
+        )
+
+    def _share(self, work: Callable[[Workspace, int, int], None], cells: Array) -> None:
+        """Run items in parts of about equal work. `cells` is the work before each, and in all."""
+        step = min(PART_CELLS, max(PART_CELLS // 16, int(cells[-1]) // (4 * self._threads)))
+
+        def run(span: tuple[int, int]) -> None:
+            try:
+                space = self._idle.get_nowait()
+            except queue.Empty:
+                self._spaces.append(space := _new_workspace(self._tables))
+            try:
+                work(space, *span)
+            finally:
+                self._idle.put(space)
+
+        map_parts(run, spans_of_work(cells, step), self._threads)
+
+
+def _build_tables(problem: Problem, threads: int) -> Tables:
+    (guesses, length), answers = problem.guesses.shape, len(problem.answers)
+    pitch, dtype = round_up(guesses, SCORE_LANES), pattern_dtype(length)
+    by_answer = aligned_empty(pitch * answers, dtype).reshape(-1, answers, SCORE_LANES)
+    padded = problem.guesses[np.minimum(np.arange(pitch), guesses - 1)]
+
+    def fill(first: int) -> None:
+        blocks = by_answer[first : first + TABLE_BLOCKS]
+        rows = np.empty((len(blocks) * SCORE_LANES, answers), dtype)
+        fill_patterns(padded[first * SCORE_LANES :][: len(rows)], problem.answers, rows, 1)
+        blocks[:] = rows.reshape(len(blocks), SCORE_LANES, answers).transpose(0, 2, 1)
+
+    map_parts(fill, range(0, len(by_answer), TABLE_BLOCKS), threads)
+    by_candidate = np.empty((answers, answers), dtype)
+    fill_patterns(problem.answers, problem.answers, by_candidate, threads)
+    holders = np.pad(problem.holders, ((0, 0), (0, pitch - guesses)))
+    return Tables(
+        by_answer=by_answer,
+        blocks=len(by_answer),
+        guesses=guesses,
+        by_candidate=by_candidate,
+        answers=answers,
+        all_green=3**length - 1,
+        guess_of_answer=problem.guess_of_answer,
+        order=problem.order,
+        by_alphabet=np.argsort(problem.order).astype(np.int32),
+        ceilings=np.maximum.accumulate(problem.most_groups[::-1])[::-1][::SCORE_LANES].copy(),
+        holders=np.packbits(holders, axis=1, bitorder="little").view(np.uint64),
+        clue_rows=problem.clue_rows,
+        clues=problem.clue_rows.shape[1],
+        families=problem.families,
+        length=length,
+    )
+
+
+def _new_workspace(tables: Tables) -> Workspace:
+    """Most of it is never touched."""
+    dtype, answers, depths = tables.by_answer.dtype, tables.answers, DEPTHS + 1
+    pitch, patterns = tables.blocks * SCORE_LANES, tables.all_green + 1
+    return Workspace(
+        state=np.zeros(16, np.int64),
+        seen=np.zeros(patterns, np.int64),
+        family_sizes=np.zeros(tables.families.size + 1, np.int64),
+        cells=np.zeros(patterns, np.int32),
+        patterns=np.empty(answers, dtype),
+        offsets=np.empty(answers + 8, np.int64),
+        network=aligned_empty(2 * (answers + 8) * SCORE_LANES, dtype),
+        packed=aligned_empty(answers * SCORE_LANES, dtype),
+        legal=np.empty(tables.blocks, np.uint64),
+        listed=np.empty(pitch, np.int32),
+        ranks=np.empty(257, np.int64),
+        places=np.empty(depths, np.int32),
+        scores=aligned_empty(depths * pitch, dtype),
+        members=np.empty((depths, 2, answers), np.int32),
+        groups=np.empty((depths, answers, GROUP_WORDS), np.int64),
+    )

@@ -1,0 +1,217 @@
+"""Host code for kernels/search.cu. Tasks stay on the device; the host sees batches of positions."""
+
+from typing import Any
+
+import numpy as np
+
+from gpu_words.backends.cuda.gpu import WARP, Gpu
+from gpu_words.backends.cuda.matrix import device_patterns
+from gpu_words.backends.layouts import search as layout
+from gpu_words.backends.layouts.search import (
+    CELLS,
+    COUNTERS,
+    FOUND,
+    HEAD,
+    NEXT_TASK,
+    PENDING,
+    REQUESTS,
+    SECTOR_WORDS,
+    TASK_WORDS,
+    TASKS_TRIED,
+    Attempt,
+    Problem,
+    Slots,
+)
+from gpu_words.support.arrays import Array, DeviceArray, round_up, spans_of_work
+
+MAX_LENGTH = 5
+WARPS, BLOCKS_A_PROCESSOR = 4, 8  # 64 registers. That spills, and is still the fastest.
+DEPTHS, MAX_LARGEST = 5, 64
+LARGEST = 64  # A warp searches groups up to this size depth first, and hands larger ones back.
+# Time is counted in the device's cycles, of which a millisecond has one or two million.
+LAUNCH_CYCLES = 70_000_000
+LEAST_TASK_CYCLES, MOST_TASK_CYCLES = 500_000, 34_000_000  # With few tasks, warps would stand idle.
+LAUNCH_TASKS, MOST_REQUESTS = 1 << 21, 1 << 17
+LAUNCH_CELLS = 1 << 32  # Of bounding guesses, and of first looks.
+BOUND_BYTES = 64 << 20  # For the bounds of one batch. Its tasks take three times that at most.
+FIRST_ROOM = 1 << 20  # For a list of tasks.
+COUNTS_WORK = False  # It slows the search.
+
+_SHARED = (
+    *("COST", "FITS", "IMPOSSIBLE", "SHOWN_SHIFT", "HEADER_WORDS", "SECTOR_WORDS"),
+    *("HEAD", "NEXT_TASK", "PENDING", "FOUND", "REQUESTS", "TASKS_TRIED", "CELLS"),
+    *("TASK_SLOT", "TASK_GUESS", "TASK_COST", "TASK_WORDS"),
+)
+
+
+def can_search(guesses: int, answers: int, length: int) -> bool:
+    """Patterns of one byte, and tables that an int can index."""
+    return length <= MAX_LENGTH and round_up(guesses, 1024) * round_up(answers, 256) < 2**31
+
+
+def search_macros(guesses: int, answers: int, is_hard: bool) -> dict[str, int]:
+    """Sizes are rounded up, so that like lists share one compiled module."""
+    pitch, answers = round_up(guesses, 1024), round_up(answers, 256)
+    top, deeper = (16 * (size // 3 + 1) + 2 * size + 64 for size in (answers, MAX_LARGEST))
+    frames = top + (DEPTHS - 1) * (deeper + pitch + 2 * MAX_LARGEST)
+    return {
+        **{name: getattr(layout, name) for name in _SHARED},
+        **{"ANSWERS": answers, "PITCH": pitch, "HARD": int(is_hard), "STATS": int(COUNTS_WORK)},
+        **{"LARGEST": MAX_LARGEST, "DEPTHS": DEPTHS, "FRAME_BYTES": round_up(frames, 128)},
+        **{"WARPS": WARPS, "MIN_BLOCKS": BLOCKS_A_PROCESSOR},
+    }
+
+
+class CudaSearch:
+    """The `SearchKernels` of backends/host/batches.py."""
+
+    member_type = np.dtype(np.uint16)
+
+    def __init__(self, gpu: Gpu, problem: Problem, is_shallow: bool) -> None:
+        self._gpu, self._cupy, self._largest = gpu, gpu.cupy, LARGEST * (not is_shallow)
+        (guesses, length), self._answers = problem.guesses.shape, len(problem.answers)
+        self._macros = search_macros(guesses, self._answers, problem.clue_rows.size > 0)
+        self._pitch = self._macros["PITCH"]
+        self.batch = max(1, BOUND_BYTES // (4 * self._pitch))
+        self._arrays = self._build_tables(problem)
+        block_bytes = WARPS * self._macros["FRAME_BYTES"]
+        self._frames = gpu.largest(
+            lambda blocks: self._cupy.empty((blocks, block_bytes), np.uint8),
+            gpu.processors * BLOCKS_A_PROCESSOR,
+            1,
+        )
+        self._counters = self._cupy.zeros(COUNTERS, np.uint64)
+        pointers = (array.data.ptr for array in (*self._arrays, self._frames))
+        self._fixed = [*pointers, guesses, 3**length - 1, self._counters.data.ptr]
+        self.used = 0
+
+    def work(self) -> tuple[int, int]:
+        tried, cells = self._counters.get()[[TASKS_TRIED, CELLS]].tolist()
+        return tried, cells
+
+    def clear(self, sectors: int, soft_limit: int) -> None:
+        self._arena = self._table = None  # First, so that two need not fit at once.
+        self._arena = self._cupy.empty(sectors * SECTOR_WORDS, np.int32)
+        self._table = self._cupy.zeros(sectors + sectors // 4, np.uint64)
+        self._counters[HEAD : HEAD + 1].set(np.ones(1, np.uint64))
+        cache = self._table.data.ptr, len(self._table), self._arena.data.ptr, sectors, soft_limit
+        self._tables, self.used = np.array([*self._fixed, *cache], np.uint64), 1
+
+    def peek(self, words: Array) -> Array:
+        values = self._cupy.empty(len(words), np.int32)
+        self._stride(
+            "peek", len(words), self._arena, self.upload(words), np.int64(len(words)), values
+        )
+        return self.download(values)
+
+    def poke(self, words: Array, values: Array) -> None:
+        at, held = self._gpu.upload(words, values)
+        self._stride("poke", len(words), self._arena, at, np.int64(len(words)), held)
+
+    def upload(self, tasks: Array) -> DeviceArray:
+        return self._cupy.asarray(np.ascontiguousarray(tasks))
+
+    def download(self, tasks: DeviceArray) -> Array:
+        host: Array = tasks.get()
+        return host
+
+    def store(self, members: Array, starts: Array, rules: Array, looks: bool) -> Array:
+        places = self._cupy.empty(len(rules), np.int32)
+        own, firsts, packed = self._gpu.upload(members, starts, rules.astype(np.int32))
+        for start, stop in spans_of_work(starts * (self._pitch if looks else 1), LAUNCH_CELLS):
+            positions = own, firsts[start:], packed[start:], np.int32(stop - start)
+            self._run("store_positions", stop - start, *positions, np.int32(looks), places[start:])
+        self.used = int(self._counters.get()[HEAD])
+        return self.download(places)
+
+    def bound_guesses(self, slots: Slots, sizes: Array, firsts: Array) -> DeviceArray:
+        least = self._cupy.empty((len(firsts), self._pitch), np.int32)
+        places, starts, froms = self._gpu.upload(slots.places, slots.starts, firsts)
+        cells = np.append(0, sizes.cumsum(dtype=np.int64)) * self._pitch
+        for start, stop in spans_of_work(cells, LAUNCH_CELLS):
+            warps = (stop - start) * self._pitch // 128
+            self._run("bound_guesses", warps, places, starts[start:], froms[start:], least[start:])
+        return least
+
+    def list_tasks(self, least: DeviceArray, below: Array, first: int, stop: int) -> DeviceArray:
+        slots = least, self.upload(below), np.int32(len(below)), np.int32(first), np.int32(stop)
+
+        def listed(room: int) -> tuple[DeviceArray, int]:
+            tasks, size = (
+                self._cupy.empty((room, TASK_WORDS), np.int32),
+                self._cupy.zeros(1, np.uint64),
+            )
+            self._run("list_tasks", len(below), *slots, tasks, np.uint64(room), size)
+            return tasks, int(size.get()[0])
+
+        tasks, size = listed(min(FIRST_ROOM, len(below) * min(stop - first, self._pitch)))
+        return tasks[:size] if size <= len(tasks) else listed(size)[0]
+
+    def count_pairs(self, places: Array, tasks: Array) -> Array:
+        pairs = self._cupy.empty(len(tasks), np.int32)
+        self._run(
+            "count_pairs", len(tasks), *self._gpu.upload(places, tasks), np.int32(len(tasks)), pairs
+        )
+        return self.download(pairs).astype(np.int64)
+
+    def try_guesses(self, slots: Slots, tasks: DeviceArray) -> Attempt:
+        cupy, count, resident = self._cupy, min(len(tasks), LAUNCH_TASKS), WARPS * len(self._frames)
+        warps = min(round_up(count, WARPS), resident)
+        places, starts, bounds = self._gpu.upload(slots.places, slots.starts, slots.bounds)
+        pending, found = (cupy.empty((count, TASK_WORDS), np.int32) for _ in range(2))
+        requests = cupy.empty(MOST_REQUESTS + warps * (self._answers // 3 + 1), np.int32)
+        task_cycles = min(MOST_TASK_CYCLES, LEAST_TASK_CYCLES * max(1, count // resident))
+        self._counters[NEXT_TASK : REQUESTS + 1].fill(0)
+        self._run(
+            *("try_guesses", warps, places, starts, bounds, np.int32(slots.goal)),
+            *(np.int32(slots.lowers), tasks, np.int32(count)),
+            *(np.int64(LAUNCH_CYCLES), np.int64(task_cycles)),
+            *(np.int32(self._largest), np.int32(LARGEST), np.int32(MOST_REQUESTS)),
+            *(pending, found, requests),
+        )
+        counters = self._counters.get().tolist()
+        self.used = counters[HEAD]
+        if slots.lowers and counters[FOUND]:
+            slots.bounds[:] = bounds.get()
+        successes, asked = found[: counters[FOUND]].get(), requests[: counters[REQUESTS]].get()
+        return Attempt(
+            min(count, counters[NEXT_TASK]), pending[: counters[PENDING]], successes, asked
+        )
+
+    def _run(self, name: str, warps: int, *arguments: Any) -> None:
+        """Launch a kernel that reads the tables, and wait for it."""
+        if warps:
+            kernel = self._gpu.kernel("search", name, **self._macros)
+            with self._gpu.constant("search", "tables", self._tables, **self._macros):
+                kernel((-(-warps // WARPS),), (WARP * WARPS,), arguments)
+
+    def _stride(self, name: str, threads: int, *arguments: Any) -> None:
+        self._gpu.launch("search", name, threads, *arguments, **self._macros)
+
+    def _build_tables(self, problem: Problem) -> list[DeviceArray]:
+        """The first fields of the kernels' Tables."""
+        cupy, pitch, answers = self._cupy, self._pitch, self._answers
+        guesses, length = problem.guesses.shape
+        holders = np.pad(
+            problem.holders, ((0, 1), (0, pitch - guesses))
+        )  # No guess has the last clue.
+        clue_rows = np.full((answers, 2 * MAX_LENGTH), len(holders) - 1, np.int32)
+        clue_rows[:, : problem.clue_rows.shape[1]] = problem.clue_rows
+        small = self._gpu.upload(
+            problem.guess_of_answer,
+            np.argsort(problem.order).astype(np.int32),
+            np.packbits(holders, axis=1, bitorder="little"),
+            clue_rows,
+            np.pad(problem.families, ((0, 0), (0, MAX_LENGTH - length))),
+        )
+        by_answer, planes = (
+            cupy.empty(answers * pitch, np.uint8),
+            cupy.empty(answers * pitch // 4, np.uint32),
+        )
+        matrix = device_patterns(self._gpu, problem.guesses, problem.answers)
+        shape = np.int32(guesses), np.int32(answers)
+        self._stride("lay_out_patterns", answers * pitch // 32, matrix, *shape, by_answer, planes)
+        del matrix
+        by_candidate = cupy.empty(answers * self._macros["ANSWERS"], np.uint8)
+        self._stride("gather_candidates", answers**2, by_answer, small[0], shape[1], by_candidate)
+        return [by_answer, planes, by_candidate, *small]

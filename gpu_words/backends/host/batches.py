@@ -1,0 +1,223 @@
+"""The loop of the search for optimal play, over batches of positions. Both backends share it.
+
+Each position of a batch has a bound that it is wanted to reach. One kernel bounds every guess on
+it, and those under the bound become tasks, in waves. A worker takes a task, looks at the groups
+that its guess leaves, and searches small ones depth first. Groups that are large or slow come back
+as the next batch, after which the task is tried again.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Protocol
+
+import numpy as np
+
+from gpu_words.backends.host.records import RecordKernels, Records
+from gpu_words.backends.layouts.search import (
+    COST,
+    FITS,
+    IMPOSSIBLE,
+    SHOWN_SHIFT,
+    TASK_COST,
+    TASK_GUESS,
+    TASK_SLOT,
+    TASK_WORDS,
+    Attempt,
+    Bound,
+    Slots,
+)
+from gpu_words.support.arrays import Array, DeviceArray
+from gpu_words.support.progress import Share
+
+WAVES = (0, 1, 16)  # The best guess sets a bound, the next few lower it, and then the rest run.
+CHOOSING_WAVES = (0, 1, 16, 256)
+SHORTLIST = 8  # Times the breadth.
+ALL_RANKS = 1 << 30
+
+
+class SearchKernels(RecordKernels, Protocol):
+    @property
+    def batch(self) -> int:
+        """How many slots to bound at once."""
+
+    def work(self) -> tuple[int, int]:
+        """The guesses tried and the cells scored so far."""
+
+    def upload(self, tasks: Array) -> DeviceArray: ...
+
+    def download(self, tasks: DeviceArray) -> Array: ...
+
+    def bound_guesses(self, slots: Slots, sizes: Array, firsts: Array) -> DeviceArray:
+        """A lower bound on the cost of each guess in each slot, from that slot's first guess on."""
+
+    def list_tasks(self, least: DeviceArray, below: Array, first: int, stop: int) -> DeviceArray:
+        """The guesses of these ranks, among each slot's that are bounded `below`.
+
+        They rank by that bound and then by the alphabet. A slot's tasks stay together, in order.
+        """
+
+    def count_pairs(self, places: Array, tasks: Array) -> Array:
+        """The pairs of candidates that each task's guess leaves together."""
+
+    def try_guesses(self, slots: Slots, tasks: DeviceArray) -> Attempt:
+        """One short launch. It updates `slots.bounds`."""
+
+
+class Batches:
+    def __init__(self, kernels: SearchKernels, cache_bytes: int, breadth: int) -> None:
+        self.kernels, self.records, self._breadth = kernels, Records(kernels, cache_bytes), breadth
+
+    def settle(self, slots: Slots, tasks: DeviceArray, share: Share) -> Array:
+        """Run tasks to their end. Returns those that succeeded."""
+        found = [np.empty((0, TASK_WORDS), np.int32)]
+        # What a task has asked for stays pinned until it ends, so it ends however small the cache.
+        stack: list[tuple[DeviceArray, Share, list[Array]]] = [(tasks, share, [])]
+        while stack:
+            tasks, share, awaited = stack.pop()
+            if not len(tasks):
+                share.finish()
+                continue
+            if self.records.is_full:
+                self.records.make_room()
+            taken, pending, successes, requests = self.kernels.try_guesses(slots, tasks)
+            found.append(successes)
+            self.records.has_progressed |= len(pending) < taken or len(requests) > 0
+            rest, waiting, ended = share.split(
+                len(tasks) - taken, len(pending), taken - len(pending)
+            )
+            ended.finish()
+            stack.append((tasks[taken:], rest, awaited))
+            if len(requests):
+                requests, (now, waiting) = self.records.pin(requests), waiting.split(4, 1)
+                self.solve(requests, self.records.take_wanted(requests), slots.goal, now)
+                awaited = [*awaited, requests]
+            stack.append((pending, waiting, awaited))
+        return np.concatenate(found)
+
+    def solve(self, places: Array, wanted: Array, goal: int, share: Share) -> None:
+        """Raise each pinned record to its wanted bound, or to its cost."""
+        sizes = self.records.sizes(places)
+        order = np.argsort(sizes, kind="stable")  # Small positions help large ones.
+        batches = list(self.spans(len(order)))
+        shares = share.split(*(sizes[order[span]].sum() for span in batches))
+        for span, part in zip(batches, shares, strict=True):
+            chosen = order[span]
+            known = self.records.known(places[chosen])
+            is_open = ~known.is_exact & (known.least < wanted[chosen])
+            if is_open.any():
+                chosen = chosen[is_open]
+                batch = self.records.pin(places[chosen])
+                self._solve_batch(
+                    batch, sizes[chosen], known.least[is_open], wanted[chosen], goal, part
+                )
+            else:
+                part.finish()
+
+    def choose(self, places: Array, costs: Array, goal: int) -> Array:
+        """For pinned records with these costs, the first guess in a fixed order that has it."""
+        guesses = np.empty(len(places), np.int32)
+        for span in self.spans(len(places)):
+            slots = single_slots(places[span], costs[span] + 1, goal, lowers=False)
+            sizes, chosen = self.records.sizes(slots.places), guesses[span]
+            least, chosen[:] = self._bound_guesses(slots, sizes), -1
+            for tasks in self._waves(slots, sizes, least, 0, CHOOSING_WAVES):
+                found, tasks = self.settle(slots, tasks, Share()), self.kernels.download(tasks)
+                tasks = tasks[np.isin(_keys(tasks), _keys(found))]
+                settled, firsts = np.unique(tasks[:, TASK_SLOT], return_index=True)
+                chosen[settled], slots.bounds[settled] = tasks[firsts, TASK_GUESS], 0
+        return guesses
+
+    def spans(self, count: int) -> Iterator[slice]:
+        step = self.kernels.batch
+        return (slice(start, start + step) for start in range(0, count, step))
+
+    def _solve_batch(
+        self, places: Array, sizes: Array, floors: Array, wanted: Array, goal: int, share: Share
+    ) -> None:
+        slots = single_slots(places, wanted, goal, lowers=True)
+        least = self._bound_guesses(slots, sizes)
+        if goal == COST and not self._breadth and (wanted == IMPOSSIBLE).any():
+            first, share = share.split(1, 4)
+            floors = np.where(self._find_a_bound(slots, sizes, least, first), floors, IMPOSSIBLE)
+        for tasks in self._waves(slots, sizes, least, floors, WAVES):
+            # Until the last wave, its size is unknown. The first ones search deepest.
+            part, share = share.split(len(tasks), 20 * len(places))
+            self.settle(slots, tasks, part)
+        share.finish()
+        is_exact = (slots.bounds < wanted) | (wanted == IMPOSSIBLE)
+        self.records.learn(places, Bound(slots.bounds, is_exact))
+
+    def _find_a_bound(self, slots: Slots, sizes: Array, least: DeviceArray, share: Share) -> Array:
+        """Bound each slot that has no bound by a guess that fits. Returns which may have one.
+
+        Asking what a guess costs before knowing that it fits would solve its easy groups in vain.
+        """
+        is_bounded = slots.bounds < IMPOSSIBLE
+        fitting = single_slots(slots.places, np.where(is_bounded, 0, IMPOSSIBLE), FITS, lowers=True)
+        waves = self._waves(fitting, sizes, least, 0, CHOOSING_WAVES)
+        found = np.concatenate([self.settle(fitting, tasks, Share()) for tasks in waves])
+        found = found[np.unique(found[:, TASK_SLOT], return_index=True)[1]]
+        self.settle(slots, self.kernels.upload(found), share)
+        has_bound: Array = slots.bounds < IMPOSSIBLE
+        return has_bound
+
+    def _bound_guesses(self, slots: Slots, sizes: Array) -> DeviceArray:
+        return self.kernels.bound_guesses(slots, sizes, np.zeros(len(sizes), np.int32))
+
+    def _waves(
+        self,
+        slots: Slots,
+        sizes: Array,
+        least: DeviceArray,
+        floors: Array | int,
+        ranks: tuple[int, ...],
+    ) -> Iterator[DeviceArray]:
+        """Each wave is listed under the bounds that the one before has left."""
+        useless = 3 * sizes - 1  # The bound of a guess that splits nothing.
+        is_full = np.ones(len(sizes), np.bool_)
+        if self._breadth:
+            tasks, is_full = self._most_promising(slots, sizes, least, useless)
+            ranked = np.arange(len(tasks)) - _slot_starts(tasks)
+            for first, stop in pairwise((*ranks, ALL_RANKS)):
+                yield self.kernels.upload(tasks[(ranked >= first) & (ranked < stop)])
+        for first, stop in pairwise((*ranks, ALL_RANKS)):
+            below = useless if slots.goal == FITS else np.minimum(useless, slots.bounds)
+            below = np.where(is_full & (floors < slots.bounds), below, 0).astype(np.int32)
+            yield (tasks := self.kernels.list_tasks(least, below, first, stop))
+            if not len(tasks):
+                return
+
+    def _most_promising(
+        self, slots: Slots, sizes: Array, least: DeviceArray, useless: Array
+    ) -> tuple[Array, Array]:
+        """The few guesses that leave many groups, and even ones; and the slots that try all.
+
+        Those are the ones that a look might settle, so that no cost rests on who got there first.
+        """
+        count = min(SHORTLIST * self._breadth, ALL_RANKS)
+        listed = self.kernels.list_tasks(least, useless.astype(np.int32), 0, count)
+        tasks = self.kernels.download(listed)
+        slot, cost, firsts = tasks[:, TASK_SLOT], tasks[:, TASK_COST], _slot_starts(tasks)
+        is_full = self.records.rules(slots.places) % (1 << SHOWN_SHIFT) >> 1 <= 2
+        is_full[slot[cost <= 2 * sizes[slot] + 1]] = True
+        pairs = self.kernels.count_pairs(slots.places, tasks)
+        key = 4 * pairs + sizes[slot].astype(np.int64) * (cost - cost[firsts])
+        order = np.lexsort((key, slot))
+        tasks = tasks[order][~is_full[slot[order]]]
+        return tasks[np.arange(len(tasks)) - _slot_starts(tasks) < self._breadth], is_full
+
+
+def single_slots(places: Array, bounds: Array, goal: int, lowers: bool) -> Slots:
+    starts = np.arange(len(places) + 1, dtype=np.int32)
+    return Slots(places, starts, bounds.astype(np.int32), goal, lowers)
+
+
+def _keys(tasks: Array) -> Array:
+    keys: Array = tasks[:, TASK_SLOT].astype(np.int64) << 32 | tasks[:, TASK_GUESS]
+    return keys
+
+
+def _slot_starts(tasks: Array) -> Array:
+    """For each task, where its slot's tasks start."""
+    is_first = np.diff(tasks[:, TASK_SLOT], prepend=-1) != 0
+    return np.maximum.accumulate(np.arange(len(tasks)) * is_first)

@@ -1,0 +1,140 @@
+"""The host's side of the search's cache: making records, reading them, and making room."""
+
+import itertools
+import weakref
+from typing import Any, Protocol
+
+import numpy as np
+
+from gpu_words.backends.layouts.search import (
+    HEADER_WORDS,
+    HIGH_RULES,
+    KNOWN,
+    RULES,
+    RULES_BITS,
+    SECTOR_WORDS,
+    SIZE,
+    WANTED,
+    Bound,
+)
+from gpu_words.support.arrays import Array
+
+SECTOR_BYTES = 42  # With its share of the hash table.
+MIN_SECTORS = 64
+MAX_SECTORS = 1 << 30
+
+
+class RecordKernels(Protocol):
+    @property
+    def member_type(self) -> np.dtype[Any]: ...
+
+    @property
+    def used(self) -> int:
+        """Sectors."""
+
+    def clear(self, sectors: int, soft_limit: int) -> None:
+        """Start an empty cache. Once it is filled to the soft limit, no task starts."""
+
+    def peek(self, words: Array) -> Array: ...
+
+    def poke(self, words: Array, values: Array) -> None: ...
+
+    def store(self, members: Array, starts: Array, rules: Array, looks: bool) -> Array:
+        """The place of each position's record, new or not. With `looks`, new ones get a look."""
+
+
+class Records:
+    """A full cache is emptied of all but the records that are pinned, which costs only time."""
+
+    def __init__(self, kernels: RecordKernels, size: int) -> None:
+        self._kernels, self._serials = kernels, itertools.count()
+        self._pinned: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
+        self._sectors = min(MAX_SECTORS, max(MIN_SECTORS, size // SECTOR_BYTES))
+        self.has_progressed = True  # Since room was last made.
+        self.evictions = 0
+        kernels.clear(self._sectors, self._soft_limit)
+
+    @property
+    def is_full(self) -> bool:
+        return self._kernels.used > self._soft_limit
+
+    def pin(self, places: Array) -> Array:
+        """A copy of these places. While it lives, its records stay, and it follows them."""
+        pinned = self._pinned[next(self._serials)] = np.array(places, np.int32)
+        return pinned
+
+    def store(self, members: Array, starts: Array, rules: Array, looks: bool = False) -> Array:
+        """Pinned places."""
+        if self._kernels.used + (needed := self._sectors_of(np.diff(starts))) > self._soft_limit:
+            self.make_room(needed)
+        members = members.astype(self._kernels.member_type)
+        return self.pin(self._kernels.store(members, starts.astype(np.int64), rules, looks))
+
+    def sizes(self, places: Array) -> Array:
+        return self._field(places, SIZE)
+
+    def known(self, places: Array) -> Bound:
+        packed = self._field(places, KNOWN)
+        return Bound(packed >> 1, packed & 1 == 1)
+
+    def learn(self, places: Array, known: Bound) -> None:
+        packed = np.maximum(self._field(places, KNOWN), 2 * known.least + known.is_exact)
+        self._kernels.poke(_words(places, KNOWN), packed.astype(np.int32))
+
+    def take_wanted(self, places: Array) -> Array:
+        """The bounds that tasks have asked for. They may then ask again."""
+        wanted = self._field(places, WANTED)
+        self._kernels.poke(_words(places, WANTED), np.zeros_like(wanted))
+        return wanted
+
+    def rules(self, places: Array) -> Array:
+        high = self._field(places, HIGH_RULES).astype(np.int64)
+        rules: Array = high << RULES_BITS | self._field(places, RULES)
+        return rules
+
+    def make_room(self, needed: int = 0) -> None:
+        """The cache grows only if what is pinned fills half of it, or no task ends in it."""
+        pinned = list(self._pinned.values())
+        places = np.unique(np.concatenate([np.empty(0, np.int32), *pinned]))
+        sizes, rules, known = self.sizes(places), self.rules(places), self.known(places)
+        members = self._members(places, sizes)
+        least = 2 * (self._sectors_of(sizes) + needed + 1)
+        self._sectors = max(least, self._sectors * (1 if self.has_progressed else 2))
+        self._kernels.clear(self._sectors, self._soft_limit)
+        starts = np.append(0, sizes.cumsum(dtype=np.int64))
+        moved = self._kernels.store(members, starts, rules, False)
+        self.learn(moved, known)
+        for array in pinned:
+            array[:] = moved[np.searchsorted(places, array)]
+        self.has_progressed, self.evictions = False, self.evictions + 1
+
+    @property
+    def _soft_limit(self) -> int:
+        return self._sectors - self._sectors // 8
+
+    def _field(self, places: Array, word: int) -> Array:
+        return self._kernels.peek(_words(places, word))
+
+    def _member_words(self, sizes: Array) -> Array:
+        words: Array = -(-sizes.astype(np.int64) * self._kernels.member_type.itemsize // 4)
+        return words
+
+    def _sectors_of(self, sizes: Array) -> int:
+        return int((-(-(HEADER_WORDS + self._member_words(sizes)) // SECTOR_WORDS)).sum())
+
+    def _members(self, places: Array, sizes: Array) -> Array:
+        kind, words = self._kernels.member_type, self._member_words(sizes)
+        packed = self._kernels.peek(_runs(_words(places, HEADER_WORDS), words)).view(kind)
+        members: Array = packed[_runs((words.cumsum() - words) * 4 // kind.itemsize, sizes)]
+        return members
+
+
+def _words(places: Array, word: int) -> Array:
+    words: Array = places.astype(np.int64) * SECTOR_WORDS + word
+    return words
+
+
+def _runs(starts: Array, sizes: Array) -> Array:
+    """start, start + 1, ... for each size."""
+    runs: Array = np.repeat(starts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+    return runs

@@ -1,0 +1,41 @@
+"""Reads the turns of a game, as people type them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from gpu_words.game.feedback import format_pattern, parse_pattern
+from gpu_words.game.game import Game
+from gpu_words.game.node import Node, Turn
+from gpu_words.support.errors import InputError
+
+TypedTurn = str | tuple[str, str | int]  # "crane=GYYBB", ("crane", "GYYBB") or ("crane", 14).
+
+
+def replay(
+    start: Node, typed: Iterable[TypedTurn], when_none_fits: Callable[[Node], Node]
+) -> Iterator[Node]:
+    """The node after each turn. One with no candidates goes through `when_none_fits`."""
+    if isinstance(typed, str) or not isinstance(typed, Iterable):
+        typed = str(typed).split()
+    node = start
+    for number, item in enumerate(typed.items() if isinstance(typed, Mapping) else typed, 1):
+        try:
+            guess, pattern = _parse(start.game, item)
+            if node.is_won:
+                raise InputError("the game was already won. Drop this turn.")
+            node.rules.check(guess, node.legal())
+            node = node.after(guess, pattern)
+            if not len(node.members):
+                node = when_none_fits(node)
+        except InputError as error:
+            shown = "=".join(map(str, item)) if isinstance(item, tuple | list) else item
+            raise InputError(f"turn {number} ({shown}): {error}") from None
+        yield node
+
+
+def _parse(game: Game, item: TypedTurn) -> Turn:
+    parts = item.split("=") if isinstance(item, str) else item
+    if not isinstance(parts, tuple | list) or len(parts) != 2:
+        raise InputError("give a guess and its feedback, as in crane=GYYBB.")
+    word, feedback = parts
+    text = feedback if isinstance(feedback, str) else format_pattern(feedback, game.length)
+    return game.guess_id(word), parse_pattern(text, game.length)

@@ -1,0 +1,123 @@
+"""What is asked of the search: from where, after which fixed words, and to what end."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NoReturn
+
+from gpu_words.game.game import Game, word_sequence
+from gpu_words.game.node import Node, Turn, children
+from gpu_words.game.turns import TypedTurn, replay
+from gpu_words.optimal.search import Settings, check_search_fits
+from gpu_words.support.errors import InputError, check_choice, check_integer
+
+OBJECTIVES = ("mean", "worst")
+
+
+@dataclass(frozen=True)
+class Question:
+    game: Game
+    settings: Settings
+    openers: frozenset[int] = frozenset()  # None stands for all.
+    turns: tuple[Turn, ...] = ()
+    after: tuple[int, ...] = ()
+    size: int = 1
+    objective: str = "mean"
+
+    @classmethod
+    def checked(
+        cls,
+        game: Game,
+        settings: Settings,
+        openers: Iterable[str],
+        turns: Iterable[TypedTurn],
+        after: Iterable[str],
+        size: int,
+        objective: str,
+    ) -> "Question":
+        check_choice("objective", objective, OBJECTIVES)
+        first = Node.start(game, settings.mode)
+        *_, start = first, *replay(first, turns, _refuse_feedback)
+        if start.is_won:
+            raise InputError("that game is already won. Drop its last turn.")
+        given, fixed = ([game.guess_id(w) for w in word_sequence(x)] for x in (openers, after))
+        for guess in given:
+            start.rules.check(guess, start.legal())
+        size = check_integer("size", size, 1, 2)
+        self = cls(game, settings, frozenset(given), start.turns, tuple(fixed), size, objective)
+        self._refuse_conflicts()
+        check_search_fits(game)
+        return self
+
+    @cached_property
+    def start(self) -> Node:
+        return Node.start(self.game, self.settings.mode).after_all(self.turns)
+
+    @property
+    def roots(self) -> list[Node]:
+        """The nodes that the fixed words leave open."""
+        return self._played_blind[0]
+
+    @property
+    def spent(self) -> int:
+        """The total of guesses that the fixed words take."""
+        return self._played_blind[1]
+
+    def options(self) -> dict[str, Any]:
+        """For a checkpoint. What the first release could not ask appears only if it is asked."""
+        settings = self.settings
+        later = {
+            "turns": list(map("=".join, self.start.spelled_turns())),
+            "after": [self.game.guesses[guess] for guess in self.after],
+            "size": self.size * (self.size > 1),
+            "objective": self.objective * (self.objective != "mean"),
+        }
+        return {
+            "job": "optimal",
+            "hard": settings.hard,
+            "max_guesses": settings.max_guesses,
+            "breadth": settings.breadth,
+            **{name: value for name, value in later.items() if value},
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @cached_property
+    def _played_blind(self) -> tuple[list[Node], int]:
+        nodes, spent = [self.start], 0
+        for guess in self.after:
+            spent += sum(len(node.members) for node in nodes)
+            nodes = [n for n in nodes and children(nodes, [guess] * len(nodes)) if not n.is_won]
+        return nodes, spent
+
+    def _refuse_conflicts(self) -> None:
+        asked = {
+            "--hard": self.settings.hard,
+            "--breadth": self.settings.breadth,
+            "--opener": self.openers,
+            "--after": self.after,
+            "GUESS=FEEDBACK": self.turns,
+            "--size 2": self.size == 2,
+            "--objective worst": self.objective == "worst",
+        }
+        blind = "fixed words ignore the feedback that hard mode must use"
+        whole = "it ranks all pairs of first words by their total"
+        for first, second, why in [
+            ("--after", "--hard", blind),
+            ("--size 2", "--hard", blind),
+            *(("--size 2", other, whole) for other in ("--opener", "--after", "GUESS=FEEDBACK")),
+            ("--size 2", "--objective worst", whole),
+            ("--objective worst", "--breadth", "a narrow search guarantees no fewest guesses"),
+        ]:
+            if asked[first] and asked[second]:
+                raise InputError(f"{first} does not go with {second}: {why}. Drop one.")
+        if self.size > min(self.settings.max_guesses, len(self.game.guesses)):
+            raise InputError("--size 2 needs two guesses. Raise --max-guesses, or add a word.")
+
+
+def _refuse_feedback(node: Node) -> NoReturn:
+    earlier = " after the turns before" * (len(node.turns) > 1)
+    raise InputError(
+        f"no answer gives that feedback{earlier}. Check the colours, or give other --answers."
+    )

@@ -1,0 +1,75 @@
+"""Runs the job that ranks a question's openings."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+from gpu_words.game.metrics import Metric
+from gpu_words.optimal.job import Opening, OptimalJob
+from gpu_words.optimal.question import Question
+from gpu_words.optimal.search import Search, promising_first, search_seconds
+from gpu_words.optimal.workers import OpenerWorker
+from gpu_words.runner.job import Entry
+from gpu_words.runner.run import Run, own_backend
+from gpu_words.support.files import StrPath
+
+
+class Ranking:
+    def __init__(
+        self,
+        question: Question,
+        top: int | None,
+        backend: str,
+        threads: int | None,
+        checkpoint: StrPath | None = None,
+        cluster: Any = None,
+    ) -> None:
+        """With no `top`, every opener is wanted."""
+        game, breadth, legal = question.game, question.settings.breadth, question.start.legal()
+        scorer = own_backend(backend, threads, cluster, game.scoring_seconds)
+        order, costs = ranked = promising_first(question.roots or [question.start], scorer)
+        openers = (order if legal is None else order[legal[order]]).tolist()
+        if question.openers:
+            openers = [guess for guess in openers if guess in question.openers]
+        elif breadth and top and question.size == 1:
+            openers = openers[: max(top, breadth)]
+        most = len(openers) * (len(openers) - 1) // 2 if question.size == 2 else len(openers)
+        keep = min(top or most, most)
+        # Those that are kept are solved. Each of the rest takes about a look at all candidates.
+        share = len(question.start.members) / len(game.answers)
+        seconds = 2 * search_seconds(game, costs[openers[:keep], Metric.worst].tolist())
+        seconds += game.scoring_seconds * share * len(openers) / 5
+        is_whole = not (question.turns or question.after)
+        self.job = OptimalJob(question, tuple(openers), keep, seconds, ranked if is_whole else None)
+        self._run = Run(self.job, backend, threads, checkpoint, cluster)
+
+    @property
+    def search(self) -> Search:
+        """This process's own, with what it has learnt."""
+        return cast(OpenerWorker, self._run.worker).search
+
+    def best(self) -> list[Opening]:
+        with self.reporting_ctrl_c():
+            entries = self._run.finish("searching", self._describe).entries
+        return list(map(self.job.opening, entries.tolist()))
+
+    def spell(self, words: tuple[int, ...]) -> str:
+        return " ".join(self.job.game.guesses[guess] for guess in words)
+
+    @contextmanager
+    def reporting_ctrl_c(self) -> Iterator[None]:
+        try:
+            yield
+        except KeyboardInterrupt:
+            so_far = ", ".join(
+                map(self._describe, self._run.leaders.outcome().entries[:10].tolist())
+            )
+            logging.getLogger("gpu_words").info(
+                "stopped. %s", f"The best so far: {so_far}" if so_far else "No total was found yet"
+            )
+            raise
+
+    def _describe(self, entry: Entry) -> str:
+        words, cost = self.job.opening(entry)
+        return f"{self.spell(words)} {cost:,}"

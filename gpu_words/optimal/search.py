@@ -1,0 +1,177 @@
+"""One game's search for optimal play, in terms of nodes."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+
+from gpu_words.backends import host_backend
+from gpu_words.backends.layouts.score import Subsets
+from gpu_words.backends.layouts.search import COST, IMPOSSIBLE, Forests, Positions, Problem
+from gpu_words.backends.protocol import Backend, Prover
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import Metric
+from gpu_words.game.node import Node, children
+from gpu_words.game.rules import Rules
+from gpu_words.game.split import Groups
+from gpu_words.support.arrays import Array
+from gpu_words.support.errors import check_integer
+from gpu_words.support.progress import Share
+from gpu_words.trees.tree import Tree
+
+DEFAULT_CACHE_MB = 512
+_MANY_GUESSES = 1 << 19  # More than any game that fits in memory can use.
+
+
+@dataclass(frozen=True)
+class Settings:
+    hard: bool
+    max_guesses: int
+    breadth: int  # 0 for all guesses.
+    cache_bytes: int
+
+    @classmethod
+    def checked(
+        cls, hard: bool, max_guesses: int, breadth: int | None, cache_mb: int = DEFAULT_CACHE_MB
+    ) -> "Settings":
+        return cls(
+            bool(hard),
+            check_integer("max guesses", max_guesses, 1),
+            0 if breadth is None else check_integer("breadth", breadth, 1),
+            check_integer("the cache's size in MB", cache_mb, 1) * 10**6,
+        )
+
+    @property
+    def mode(self) -> str:
+        return "hard" if self.hard else "normal"
+
+
+class Search:
+    """A game may take `limit` guesses where that is given, and else the settings' number."""
+
+    def __init__(
+        self,
+        game: Game,
+        settings: Settings,
+        backend: Backend,
+        ranked: tuple[Array, Array] | None = None,
+    ) -> None:
+        """`ranked` is `promising_first` of all answers, if that is at hand."""
+        check_search_fits(game)
+        self.game, self.settings, self.backend, self._ranked = game, settings, backend, ranked
+
+    @cached_property
+    def prover(self) -> Prover:
+        game = self.game
+        order, costs = self._ranked or promising_first([Node.start(game, "normal")], self.backend)
+        groups = len(game.answers) - costs[:, Metric.groups]
+        holders, clue_rows = Rules(game, self.settings.mode).clues()
+        problem = Problem(
+            guesses=game.guess_letters[order],
+            answers=game.answer_letters,
+            order=order.astype(np.int32),
+            most_groups=groups[order].astype(np.int32),
+            guess_of_answer=np.argsort(order)[game.guess_of_answer].astype(np.int32),
+            holders=holders.take(order, axis=1),
+            clue_rows=clue_rows,
+            families=game.families,
+        )
+        breadth = min(self.settings.breadth, len(order))
+        backend = self.backend
+        if not backend.can_prove(len(order), len(game.answers), game.length):
+            logging.getLogger("gpu_words").info(
+                "searching on the CPU: a GPU takes up to 5 letters, and 2 billion patterns"
+            )
+            backend = host_backend(backend.cores)
+        return backend.prover(problem, self.settings.cache_bytes, breadth)
+
+    def costs(
+        self,
+        nodes: Sequence[Node],
+        guesses: Sequence[int] | Array,
+        share: Share,
+        bound: int = IMPOSSIBLE,
+        goal: int = COST,
+        limit: int | None = None,
+    ) -> Array:
+        """For each guess, the cost of playing it in all these nodes if under the bound."""
+        if not nodes or not len(guesses):
+            share.finish()
+            return np.full(len(guesses), 0 if bound > 0 else IMPOSSIBLE)
+        forest = Forests(self._positions(nodes, limit), np.array([0, len(nodes)]))
+        tasks = np.column_stack([np.zeros(len(guesses), np.int64), guesses])
+        return self.prover.costs(forest, tasks, np.array([bound]), goal, share)
+
+    def best_guesses(
+        self, nodes: Sequence[Node], share: Share, goal: int = COST, limit: int | None = None
+    ) -> list[int | None]:
+        """An optimal guess for each node, the same in every run. None where nothing fits."""
+        guesses: dict[Node, int | None] = {
+            node: min(node.candidates().tolist()) if len(node.members) <= left else None
+            for node, left in zip(nodes, self.guesses_left(nodes, limit), strict=True)
+            if len(node.members) <= 2
+        }
+        if rest := [node for node in nodes if node not in guesses]:
+            found = self.prover.best_guesses(self._positions(rest, limit), goal, share).tolist()
+            guesses.update({n: None if g < 0 else g for n, g in zip(rest, found, strict=True)})
+        else:
+            share.finish()
+        return [guesses[node] for node in nodes]
+
+    def tree(
+        self,
+        start: Node,
+        opening: Sequence[int],
+        share: Share,
+        goal: int = COST,
+        limit: int | None = None,
+    ) -> Tree:
+        """The games from `start` on, with these guesses first. Some strategy with them must fit."""
+        words, fixed = self.game.guesses._words, list(opening)
+        nodes, games = [start], {}
+        while nodes:
+            if fixed:
+                guesses = [fixed.pop(0)] * len(nodes)
+            else:
+                level, share = share.split(3, 1)
+                guesses = cast(list[int], self.best_guesses(nodes, level, goal, limit))
+            parents, nodes = nodes, []
+            for child in children(parents, guesses):
+                if child.is_won:
+                    played = child.turns[len(start.turns) :]
+                    games[int(child.members[0])] = tuple([words[guess] for guess, _ in played])
+                else:
+                    nodes.append(child)
+        share.finish()
+        return Tree(tuple(games[answer] for answer in start.members.tolist()))
+
+    def guesses_left(self, nodes: Sequence[Node], limit: int | None = None) -> list[int]:
+        most = min(limit or self.settings.max_guesses, _MANY_GUESSES)
+        return [most - len(node.turns) for node in nodes]
+
+    def _positions(self, nodes: Sequence[Node], limit: int | None) -> Positions:
+        played = np.array([node.turns[-1][0] if node.turns else -1 for node in nodes])
+        left = np.array(self.guesses_left(nodes, limit))
+        return Positions(*Groups.of([node.members for node in nodes]), left, played)
+
+
+def check_search_fits(game: Game) -> None:
+    game.check_matrix_fits(copies=2)
+
+
+def search_seconds(game: Game, sizes: Iterable[int]) -> float:
+    """Roughly what one core takes to solve positions of these sizes. It is fitted to Wordle."""
+    return float(sum((size / 100) ** 2.5 for size in sizes)) * (len(game.guesses) / 1e5) ** 2
+
+
+def promising_first(nodes: Sequence[Node], backend: Backend) -> tuple[Array, Array]:
+    """Every guess, by the groups that it leaves and then by how even they are; and its costs."""
+    game, groups = nodes[0].game, Groups.of([node.members for node in nodes])
+    subsets = Subsets.of(game.answer_letters, *groups)
+    costs = backend.total_costs(game.guess_letters, subsets, game.tables)
+    merged = costs[:, Metric.groups].copy()
+    merged[game.guess_of_answer[groups.members]] -= 1
+    return np.lexsort((costs[:, Metric.expected], merged)), costs

@@ -1,0 +1,120 @@
+"""The search's own work: what it prunes, what it hands back, and what it forgets."""
+
+import random
+
+import numpy as np
+import pytest
+
+import gpu_words as gw
+from gpu_words.backends import choose_backend
+from gpu_words.backends.host.batches import Batches
+from gpu_words.backends.host.witnesses import Witnesses
+from gpu_words.backends.layouts.search import FITS, IMPOSSIBLE, Forests
+from gpu_words.game.game import Game
+from gpu_words.game.node import Node
+from gpu_words.game.split import Groups
+from gpu_words.optimal.search import Search, Settings, promising_first
+from gpu_words.support.progress import Share
+from tests import made_up, reference
+
+
+def search_of(guesses, answers, backend, hard=False, most=6, threads=1):
+    game, engine = Game(guesses, answers), choose_backend(backend, threads)
+    search = Search(game, Settings.checked(hard, most, None), engine)
+    return search, Node.start(game, search.settings.mode)
+
+
+def batches_of(search):
+    prover = search.prover
+    return prover.apply(lambda built: built.batches) if hasattr(prover, "apply") else prover.batches
+
+
+@pytest.mark.parametrize(("hard", "work"), [(False, (0, 0)), (True, (0, 0))])
+def test_a_fixed_search_tries_so_many_guesses_and_scores_so_many_cells(
+    wordle, wordle_answers, hard, work
+):
+    """A lost pruning raises these figures. Lower them when the search improves."""
+    search, start = search_of(wordle, wordle_answers, "cpu", hard)
+    (total,) = search.costs([start], [search.game.guess_id("salet")], Share())
+    others = list(map(search.game.guess_id, random.Random(0).sample(list(wordle), 10)))
+    assert set(search.costs([start], others, Share(), total)) == {IMPOSSIBLE}
+    assert batches_of(search).kernels.work() == work
+
+
+def test_the_device_does_a_fixed_amount_of_work_too(emulator, monkeypatch, wordle_answers):
+    monkeypatch.setattr("gpu_words.backends.cuda.search.COUNTS_WORK", True)
+    words = ["fuzzy", *wordle_answers[::10]]
+    search, start = search_of(words, words[1:], "cuda")
+    search.costs([start], [search.game.guess_id("fuzzy")], Share())
+    assert batches_of(search).kernels.work() == (0, 0)
+
+
+@pytest.mark.parametrize("mode", ["normal", "hard"])
+def test_under_any_bound_a_cost_is_exact_or_withheld(backend, sizes, mode):
+    for seed in range(4):
+        answers, guesses = (
+            made_up.near_twins(14, 3, "abcdefg", seed),
+            made_up.words(6, 3, "abcdefg", seed),
+        )
+        search, start = search_of(guesses, answers, backend, mode == "hard", 4 + seed % 3, 2)
+        totals = list(reference.optimal_totals(guesses, answers, mode, 4 + seed % 3).values())
+        for bound in [*random.Random(seed).sample(range(30, 50), 5), IMPOSSIBLE]:
+            costs = search.costs([start], range(len(totals)), Share(), bound)
+            assert costs.tolist() == [total if total < bound else IMPOSSIBLE for total in totals]
+
+
+def test_tiny_sizes_reach_hand_backs_and_evictions(backend, request, monkeypatch, wordle_answers):
+    words = ["fuzzy", "jazzy", *wordle_answers[::25]]
+    search, start = search_of(words, words, "cpu")
+    openers = list(map(search.game.guess_id, words[:4]))
+    expected = search.costs([start], openers, Share()).tolist()
+    request.getfixturevalue("tiny_sizes")
+    solved, solve = [], Batches.solve
+    monkeypatch.setattr(Batches, "solve", lambda *arguments: solved.append(solve(*arguments)))
+    search, start = search_of(words, words, backend, threads=3)
+    assert search.costs([start], openers, Share()).tolist() == expected
+    assert len(solved) > 10
+    assert batches_of(search).records.evictions > 3
+
+
+def test_groups_of_every_size_are_counted_rightly(backend, wordle, wordle_answers):
+    """Through each size of sorting network, and on a GPU both ways of counting."""
+    guesses, answers = wordle[::9], wordle_answers[::4]
+    search, start = search_of(guesses, answers, backend)
+    patterns, pick = (
+        gw.pattern_matrix(search.game.guesses, answers, "cpu"),
+        np.random.default_rng(0),
+    )
+    sizes = [*range(1, 42), 63, 64, 65, 72, 97, 128, 129, 200, 257, 300, 513, 579]
+    nodes = [Node(search.game, start.rules, np.sort(pick.choice(579, n, False)), ()) for n in sizes]
+    forests = Forests(search._positions(nodes, None), np.arange(len(nodes) + 1))
+    leads = np.full(len(nodes), promising_first([start], search.backend)[0][0])
+    tasks = search.prover.later_guesses(forests, leads, np.full(len(nodes), IMPOSSIBLE))
+    assert len(tasks) == len(nodes) * (len(patterns) - 1)
+    for slot, node in enumerate(nodes):
+        _, guess, least = tasks[tasks[:, 0] == slot].T
+        groups = 1 + np.count_nonzero(np.diff(np.sort(patterns[guess][:, node.members])), axis=1)
+        assert np.array_equal(
+            least, 3 * len(node.members) - groups - np.isin(guess, node.candidates())
+        )
+
+
+@pytest.mark.parametrize("hard", [False, True])
+def test_both_backends_agree_on_lists_of_several_chunks(backend, wordle, wordle_answers, hard):
+    guesses, answers = [*wordle[::11], "mummy", "roate"], wordle_answers[::8]
+    request = {"openers": ["mummy", "roate"], "hard": hard}
+    results = gw.rank_optimal(guesses, answers, backend=backend, threads=2, **request)
+    assert results == gw.rank_optimal(guesses, answers, backend="cpu", threads=1, **request)
+    assert [gw.verify_tree(r.tree, guesses, answers, hard=hard) for r in results]
+
+
+def test_witnesses_agree_with_the_search_on_what_three_guesses_find(sizes, wordle_answers):
+    words = wordle_answers[::6]
+    search, start = search_of(words, words, "cpu", most=3)
+    pick = np.random.default_rng(0)
+    members = [np.sort(pick.choice(len(words), n, False)) for n in range(60, 200, 2)]
+    nodes = [Node(search.game, start.rules, own, ()) for own in members]
+    expected = [guess is not None for guess in search.best_guesses(nodes, Share(), FITS)]
+    witnesses = Witnesses(search.game, choose_backend("cpu", 2))
+    assert witnesses.all_fit(Groups.of(members), np.arange(len(members))).tolist() == expected
+    assert set(expected) == {False, True}
