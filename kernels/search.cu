@@ -88,7 +88,8 @@ bound_guesses(const int* places, const int* starts, const int* firsts, int* leas
 }
 
 // Lists a range of each slot's guesses that are bounded `below`, by bound and then by the alphabet.
-// Bounds 255 or more above the slot's best count as equal. `size` counts every task, also past
+// No two bounds of one position are 255 apart; a slot's that are count as equal.
+// `size` counts every task, also past
 // `room`. A warp owns a slot.
 extern "C" __global__ void __launch_bounds__(WARP * WARPS)
 list_tasks(const int* least, const int* below, int slots, int first_rank, int stop_rank, int* tasks,

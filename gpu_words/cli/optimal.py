@@ -122,9 +122,9 @@ def optimal(
     if tree is None:
         verdict = "was found at this breadth that finds" if breadth else "finds"
         unsaved = f", so {tree_path} is not written" if tree_path else ""
-        note(
-            f"no strategy {verdict} every answer in {output.plural(max_guesses, 'guess')}{unsaved}"
-        )
+        given = " with those first words" * bool(openers or after)
+        most = output.plural(max_guesses, "guess")
+        note(f"no strategy{given} {verdict} every answer in {most}{unsaved}")
     elif tree_path:
         tree.save(tree_path)
     records = output.fields(results, _KEYS)
@@ -137,10 +137,11 @@ def optimal(
 def _each_rival(
     lists: Sequence[Sequence[str]], count: int, request: dict[str, Any]
 ) -> "list[OptimalResult]":
-    from gpu_words.optimal.find import find_optimal, rank_optimal
+    from gpu_words.optimal.find import OptimalResult, find_optimal, rank_optimal
 
     try:
-        return rank_optimal(lists[0], lists[1], count, **request)
+        results = rank_optimal(lists[0], lists[1], count, **request)
+        return results or [OptimalResult(None, proven=not request["breadth"])]
     except OtherJobError:  # A checkpoint of this command may have been made for the best alone.
         results = [find_optimal(lists[0], lists[1], **request)]
         note("note: this checkpoint asks only for the best of the openers")

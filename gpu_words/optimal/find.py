@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gpu_words.backends.layouts.search import COST, FITS
@@ -114,20 +114,33 @@ def _with_trees(ranking: Ranking) -> list[OptimalResult]:
     question, openings, results = ranking.job.question, ranking.best(), []
     proven, is_worst = not question.settings.breadth, question.objective == "worst"
     with ranking.reporting_ctrl_c(), track("building trees") as task:
-        for rank, (words, cost) in enumerate(openings, 1):
+        for words, cost in openings:
             aim = (FITS, len(question.turns) + cost) if is_worst else (COST, None)
             tree = ranking.search.tree(question.start, words, Share(task, 1 / len(openings)), *aim)
             figures = tree.total, tree.mean, tree.max, tree.distribution
-            results.append(OptimalResult(ranking.spell(words), proven, *figures, tree, rank))
-    unfit = question.openers.difference(opening.words[-1] for opening in openings)
-    if len(question.openers) > 1 and len(openings) < ranking.job.keep:
+            results.append(OptimalResult(ranking.spell(words), proven, *figures, tree))
+        if len(question.openers) > 1:
+            _note_the_unfit(ranking, [opening.words[-1] for opening in openings])
+    if not proven:  # A checkpoint may hold totals that a release found with other narrow choices.
+        results.sort(key=lambda result: result.total or 0)
+    return [replace(result, rank=rank) for rank, result in enumerate(results, 1)]
+
+
+def _note_the_unfit(ranking: Ranking, shown: list[int]) -> None:
+    question = ranking.job.question
+    settings, unfit = question.settings, sorted(question.openers.difference(shown))
+    if len(shown) == ranking.job.keep:  # The others may fit, and only be worse.
+        if settings.breadth:
+            return
+        costs = ranking.search.costs(question.roots, unfit, Share(), goal=FITS).tolist()
+        unfit = [guess for guess, cost in zip(unfit, costs, strict=True) if cost]
+    if unfit:
         logging.getLogger("gpu_words").info(
             "no strategy %s in %s guesses with: %s",
-            "fits" if proven else "at this breadth fits",
-            question.settings.max_guesses,
-            ", ".join(question.game.guesses[guess] for guess in sorted(unfit)),
+            "at this breadth fits" if settings.breadth else "fits",
+            settings.max_guesses,
+            ", ".join(question.game.guesses[guess] for guess in unfit),
         )
-    return results
 
 
 def _totals(ranking: Ranking) -> list[OptimalResult]:

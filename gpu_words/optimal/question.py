@@ -63,6 +63,11 @@ class Question:
         """The total of guesses that the fixed words take."""
         return self._played_blind[1]
 
+    @property
+    def overruns(self) -> bool:
+        """Whether the fixed words alone take some game past the guesses allowed."""
+        return len(self.turns) + self._played_blind[2] > self.settings.max_guesses
+
     def options(self) -> dict[str, Any]:
         """For a checkpoint. What the first release could not ask appears only if it is asked."""
         settings = self.settings
@@ -84,12 +89,12 @@ class Question:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     @cached_property
-    def _played_blind(self) -> tuple[list[Node], int]:
-        nodes, spent = [self.start], 0
+    def _played_blind(self) -> tuple[list[Node], int, int]:
+        nodes, spent, longest = [self.start], 0, 0
         for guess in self.after:
-            spent += sum(len(node.members) for node in nodes)
+            spent, longest = spent + sum(len(node.members) for node in nodes), longest + bool(nodes)
             nodes = [n for n in nodes and children(nodes, [guess] * len(nodes)) if not n.is_won]
-        return nodes, spent
+        return nodes, spent, longest
 
     def _refuse_conflicts(self) -> None:
         asked = {

@@ -23,6 +23,8 @@ class OpenerWorker:
         self._order, self._keep = order, keep
 
     def run(self, parts: Sequence[int], bound: Entry | None, share: Share) -> list[Outcome]:
+        if self._question.overruns:
+            return [Outcome()] * len(parts)
         owners, entries = self._entries(np.array(parts), bound, share)
         found: dict[int, list[list[int]]] = {}
         for owner, entry in zip(owners.tolist(), entries.tolist(), strict=True):

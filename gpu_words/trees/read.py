@@ -32,6 +32,11 @@ def read_lines(
         data, _ = read_stdin(label) if path == "-" else read_file(Path(path), label)
         text = decode(data, label, [])
     except InputError as error:  # The file's outer layers are those of a word list.
+        if "web page" in str(error):
+            raise InputError(
+                f"{label} is a page, which is only for reading. Save the tree again with "
+                "-o FILE.json."
+            ) from None
         message = str(error).replace("word list", "tree").replace("the words", "it")
         raise InputError(message.replace("CSV or plain text", "plain text or JSON")) from None
     if is_json(text):

@@ -75,7 +75,9 @@ def _search_rows() -> Iterator[Row]:
     lists = default_lists()[0], gw.load_words("nyt-answers")
     for hard, target in ((False, 0.35), (True, 0.63)):
         prove = partial(gw.find_optimal, *lists, hard=hard, backend="cuda")
-        yield _against_prototype(f"best opener{', hard' * hard}", *medians(prove, rounds=1), target)
+        yield _against_prototype(
+            f"best opener{', hard' * hard}", medians(prove, rounds=1)[0], target
+        )
 
 
 def _every_opener() -> Row:

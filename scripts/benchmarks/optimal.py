@@ -22,7 +22,7 @@ def rows(options: Namespace) -> Iterator[Row]:
     yield from _best_opener(options, "", "", list(default_lists()[0]), "salet")
     if options.selby:
         paths = [options.selby / f"wordlist_nyt{n}" for n in ("20220830_all", "20230701_hidden")]
-        setup = "G, A = map(gw.load_words, {})".format([str(path) for path in paths])
+        setup = f"G, A = map(gw.load_words, {list(map(str, paths))})"
         yield from _best_opener(
             options, ", 3,158 answers", setup, paths[0].read_text().split(), "tarse"
         )

@@ -90,6 +90,14 @@ def test_no_opener_wins_in_four_guesses(wordle, wordle_answers):
     assert gw.verify_tree(result.tree, wordle, wordle_answers, max_guesses=5).max == result.max == 5
 
 
+@pytest.mark.parametrize("objective", ["mean", "worst"])
+@pytest.mark.parametrize(("most", "total"), [(1, None), (2, 3)])
+def test_fixed_words_that_find_every_answer_obey_the_limit(objective, most, total):
+    words = ["batch", "catch"]
+    result = gw.find_optimal(words, words, after=words, max_guesses=most, objective=objective)
+    assert result.total == total
+
+
 def test_progress_moves_within_one_opener(wordle, wordle_answers, monkeypatch):
     shares, advance = [], Task.advance
 
@@ -231,6 +239,7 @@ def test_several_openers_get_a_row_each_and_a_note_names_the_unfit(gpuwords):
     assert "--after" in result.stderr
     best = gpuwords(*command, "--format", "json", "--checkpoint", "best.db")
     assert json.loads(best.stdout)["opener"] == rows[0][0]
+    assert "in 4 guesses with: eight" in best.stderr
     assert rows[0][0] in gpuwords(*command, "--checkpoint", "best.db").stdout
 
 

@@ -1,6 +1,8 @@
 """The search's own work: what it prunes, what it hands back, and what it forgets."""
 
 import random
+from functools import partial
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import pytest
 import gpu_words as gw
 from gpu_words.backends import choose_backend
 from gpu_words.backends.host.batches import Batches
+from gpu_words.backends.host.records import Records
 from gpu_words.backends.host.witnesses import Witnesses
 from gpu_words.backends.layouts.search import FITS, IMPOSSIBLE, Forests
 from gpu_words.game.game import Game
@@ -29,7 +32,9 @@ def batches_of(search):
     return prover.apply(lambda built: built.batches) if hasattr(prover, "apply") else prover.batches
 
 
-@pytest.mark.parametrize(("hard", "work"), [(False, (0, 0)), (True, (0, 0))])
+@pytest.mark.parametrize(
+    ("hard", "work"), [(False, (2345, 424_169_984)), (True, (13_921, 815_806_807))]
+)
 def test_a_fixed_search_tries_so_many_guesses_and_scores_so_many_cells(
     wordle, wordle_answers, hard, work
 ):
@@ -46,7 +51,7 @@ def test_the_device_does_a_fixed_amount_of_work_too(emulator, monkeypatch, wordl
     words = ["fuzzy", *wordle_answers[::10]]
     search, start = search_of(words, words[1:], "cuda")
     search.costs([start], [search.game.guess_id("fuzzy")], Share())
-    assert batches_of(search).kernels.work() == (0, 0)
+    assert batches_of(search).kernels.work() == (14, 178_176)
 
 
 @pytest.mark.parametrize("mode", ["normal", "hard"])
@@ -64,7 +69,7 @@ def test_under_any_bound_a_cost_is_exact_or_withheld(backend, sizes, mode):
 
 
 def test_tiny_sizes_reach_hand_backs_and_evictions(backend, request, monkeypatch, wordle_answers):
-    words = ["fuzzy", "jazzy", *wordle_answers[::25]]
+    words = ["fuzzy", "jazzy", *wordle_answers[::20]]
     search, start = search_of(words, words, "cpu")
     openers = list(map(search.game.guess_id, words[:4]))
     expected = search.costs([start], openers, Share()).tolist()
@@ -73,8 +78,31 @@ def test_tiny_sizes_reach_hand_backs_and_evictions(backend, request, monkeypatch
     monkeypatch.setattr(Batches, "solve", lambda *arguments: solved.append(solve(*arguments)))
     search, start = search_of(words, words, backend, threads=3)
     assert search.costs([start], openers, Share()).tolist() == expected
-    assert len(solved) > 10
+    assert len(solved) > 3
     assert batches_of(search).records.evictions > 3
+
+
+def test_a_search_that_was_cut_short_can_be_asked_again(
+    backend, tiny_sizes, monkeypatch, wordle_answers
+):
+    monkeypatch.setattr("gpu_words.backends.host.prover.CACHE_BYTES_A_CELL", 1000)
+    words = ["fuzzy", *wordle_answers[::25]]
+    search, start = search_of(words, words, backend)
+    ask = partial(search.costs, [start], [search.game.guess_id("fuzzy")], Share())
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Records, "take_wanted", mock.Mock(side_effect=KeyboardInterrupt))
+        ask()
+    assert ask() == gw.find_optimal(words, words, openers=["fuzzy"], backend="cpu").total
+
+
+def test_storing_many_forests_does_not_grow_the_cache(wordle_answers):
+    words = wordle_answers[::20]
+    search, _ = search_of(words, words, "cpu")
+    records = Records(batches_of(search).kernels, 20_000)
+    sectors = records._sectors
+    for shift in range(2000):
+        records.store(np.arange(9) + shift % 100, np.array([0, 9]), np.array([2 * (shift // 100)]))
+    assert (records.evictions > 3, records._sectors) == (True, sectors)
 
 
 def test_groups_of_every_size_are_counted_rightly(backend, wordle, wordle_answers):

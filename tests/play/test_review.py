@@ -20,7 +20,7 @@ def test_the_entropy_strategy_has_perfect_skill(backend, wordle_answers, hard):
 
 def test_skill_and_luck_follow_their_definitions():
     turns = gw.review(["flame", "proud"], IGHT, ["proud", "fight", "light", "flame", "night"]).turns
-    assert list(map(astuple, turns)) == [
+    assert [astuple(turn)[:7] for turn in turns] == [
         ("proud", "BBBBB", 4, 4, "flame", 0, 50),
         # 0.811 bits and a chance of 1/4, against 2 bits. Three of four answers leave three.
         ("fight", "BGGGG", 4, 3, "flame", 53, 38),

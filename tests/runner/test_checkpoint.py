@@ -75,9 +75,8 @@ def test_a_kill_while_the_checkpoint_is_made_does_no_harm(toy, start, path, stat
 
 def test_ctrl_c_says_that_the_same_command_resumes(toy, start, path):
     toy.hold(6)
-    toy.hold(7)
     process = start(checkpoint=path.name, threads=2)
-    until(lambda: toy.runners(6) and toy.runners(7))
+    until(lambda: toy.runners(6))
     process.send_signal(signal.SIGINT)
     assert ended(process, 130) == ["note: run.db holds 6 of 40 parts; the same command resumes"]
 

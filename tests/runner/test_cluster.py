@@ -177,8 +177,8 @@ def test_a_client_is_left_open_and_clean_and_a_worker_keeps_the_newest_job(
         assert len(toy.events("open")) == 1
         assert sum(bound == "none" for bound, _ in toy.events("bound")) <= 4
         assert replace(toy, order=toy.order[::-1]).finish(cluster=ours) == RIGHT
-        toy.hold(0)
-        (toy.folder / "fail-1").touch()
+        toy.hold(PARTS - 1)
+        (toy.folder / f"fail-{PARTS - 9}").touch()
         with pytest.raises(MemoryError):
             toy.finish(cluster=ours)
         assert len(toy.events("open")) == 3

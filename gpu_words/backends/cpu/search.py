@@ -220,7 +220,7 @@ def _new_workspace(tables: Tables) -> Workspace:
         packed=aligned_empty(answers * SCORE_LANES, dtype),
         legal=np.empty(tables.blocks, np.uint64),
         listed=np.empty(pitch, np.int32),
-        ranks=np.empty(257, np.int64),
+        ranks=np.empty(answers + 2, np.int64),
         places=np.empty(depths, np.int32),
         scores=aligned_empty(depths * pitch, dtype),
         members=np.empty((depths, 2, answers), np.int32),

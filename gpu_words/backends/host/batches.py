@@ -53,7 +53,7 @@ class SearchKernels(RecordKernels, Protocol):
     def list_tasks(self, least: DeviceArray, below: Array, first: int, stop: int) -> DeviceArray:
         """The guesses of these ranks, among each slot's that are bounded `below`.
 
-        They rank by that bound and then by the alphabet. A slot's tasks stay together, in order.
+        A slot's tasks stay together. Those of one position rank by that bound, then by alphabet.
         """
 
     def count_pairs(self, places: Array, tasks: Array) -> Array:
@@ -66,6 +66,7 @@ class SearchKernels(RecordKernels, Protocol):
 class Batches:
     def __init__(self, kernels: SearchKernels, cache_bytes: int, breadth: int) -> None:
         self.kernels, self.records, self._breadth = kernels, Records(kernels, cache_bytes), breadth
+        self._has_progressed = True  # Whether a task has got further since the last eviction.
 
     def settle(self, slots: Slots, tasks: DeviceArray, share: Share) -> Array:
         """Run tasks to their end. Returns those that succeeded."""
@@ -78,10 +79,11 @@ class Batches:
                 share.finish()
                 continue
             if self.records.is_full:
-                self.records.make_room()
+                self.records.make_room(must_grow=not self._has_progressed)
+                self._has_progressed = False
             taken, pending, successes, requests = self.kernels.try_guesses(slots, tasks)
             found.append(successes)
-            self.records.has_progressed |= len(pending) < taken or len(requests) > 0
+            self._has_progressed |= len(pending) < taken or len(requests) > 0
             rest, waiting, ended = share.split(
                 len(tasks) - taken, len(pending), taken - len(pending)
             )

@@ -1,6 +1,8 @@
 """The `Prover` of the protocol, over either backend's kernels. It speaks in the game's own ids."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -28,6 +30,7 @@ class BatchProver:
         self, problem: Problem, kernels: SearchKernels, cache_bytes: int, breadth: int
     ) -> None:
         self._problem, self._breadth, self._lock = problem, breadth, threading.Lock()
+        self._is_cut_short = False
         self._own_id = np.argsort(problem.order).astype(np.int32)
         cells = len(problem.guesses) * len(problem.answers)
         self.batches = Batches(kernels, min(cache_bytes, CACHE_BYTES_A_CELL * cells), breadth)
@@ -35,7 +38,7 @@ class BatchProver:
     def costs(
         self, forests: Forests, tasks: Array, bounds: Array, goal: int, share: Share
     ) -> Array:
-        with self._lock:
+        with self._turn():
             slots, guesses = self._slots(forests, bounds, goal), len(self._own_id)
             own = np.column_stack([tasks[:, 0], self._own_id[tasks[:, 1]], 0 * tasks[:, 0]])
             own = own.astype(np.int32)
@@ -51,7 +54,7 @@ class BatchProver:
 
     def later_guesses(self, forests: Forests, leads: Array, bounds: Array) -> Array:
         kernels, listed = self.batches.kernels, []
-        with self._lock:
+        with self._turn():
             slots = self._slots(forests, bounds, COST)
             sizes = np.diff(forests.positions.starts[forests.starts])
             for span in self.batches.spans(len(leads)):
@@ -68,7 +71,7 @@ class BatchProver:
 
     def best_guesses(self, positions: Positions, goal: int, share: Share) -> Array:
         batches, records = self.batches, self.batches.records
-        with self._lock:
+        with self._turn():
             places = self._store(positions, goal, spare=0)
             batches.solve(places, np.full(len(places), IMPOSSIBLE), goal, share)
             costs, guesses = records.known(places).least, np.full(len(places), -1)
@@ -76,6 +79,16 @@ class BatchProver:
             chosen = batches.choose(records.pin(places[fits]), costs[fits], goal)
         guesses[fits] = self._problem.order[chosen]
         return guesses
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """A call that was cut short may have left requests that no one will answer."""
+        with self._lock:
+            if self._is_cut_short:
+                self.batches.records.forget()
+            self._is_cut_short = True
+            yield
+            self._is_cut_short = False
 
     def _settle(self, slots: Slots, tasks: Array, share: Share) -> Array:
         return self.batches.settle(slots, self.batches.kernels.upload(tasks), share)

@@ -50,9 +50,13 @@ class Records:
         self._kernels, self._serials = kernels, itertools.count()
         self._pinned: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
         self._sectors = min(MAX_SECTORS, max(MIN_SECTORS, size // SECTOR_BYTES))
-        self.has_progressed = True  # Since room was last made.
         self.evictions = 0
-        kernels.clear(self._sectors, self._soft_limit)
+        self.forget()
+
+    def forget(self) -> None:
+        """Start afresh, pins and all."""
+        self._pinned.clear()
+        self._kernels.clear(self._sectors, self._soft_limit)
 
     @property
     def is_full(self) -> bool:
@@ -92,21 +96,21 @@ class Records:
         rules: Array = high << RULES_BITS | self._field(places, RULES)
         return rules
 
-    def make_room(self, needed: int = 0) -> None:
-        """The cache grows only if what is pinned fills half of it, or no task ends in it."""
+    def make_room(self, needed: int = 0, must_grow: bool = False) -> None:
+        """The cache grows only if it must, or if what is pinned fills half of it."""
         pinned = list(self._pinned.values())
         places = np.unique(np.concatenate([np.empty(0, np.int32), *pinned]))
         sizes, rules, known = self.sizes(places), self.rules(places), self.known(places)
         members = self._members(places, sizes)
         least = 2 * (self._sectors_of(sizes) + needed + 1)
-        self._sectors = max(least, self._sectors * (1 if self.has_progressed else 2))
+        self._sectors = max(least, self._sectors * (1 + must_grow))
         self._kernels.clear(self._sectors, self._soft_limit)
         starts = np.append(0, sizes.cumsum(dtype=np.int64))
         moved = self._kernels.store(members, starts, rules, False)
         self.learn(moved, known)
         for array in pinned:
             array[:] = moved[np.searchsorted(places, array)]
-        self.has_progressed, self.evictions = False, self.evictions + 1
+        self.evictions += 1
 
     @property
     def _soft_limit(self) -> int:

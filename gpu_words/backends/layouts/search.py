@@ -126,7 +126,7 @@ class Workspace(NamedTuple):
     packed: Array  # (answers, SCORE_LANES)
     legal: Array  # (blocks,) bitsets.
     listed: Array  # (pitch,)
-    ranks: Array  # (257,)
+    ranks: Array  # (answers + 2,)
     places: Array  # (depths,)
     scores: Array  # (depths, pitch)
     members: Array  # (depths, 2, answers) a split's groups, and a family.

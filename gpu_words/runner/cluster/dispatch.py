@@ -51,7 +51,7 @@ class Dispatcher:
         self._job_id = hashlib.sha256(backend.encode() + self._job).hexdigest()
         self._flying: dict[Future[Any], tuple[Any, Order]] = {}  # Dask's future, by its reply.
         self._workers: dict[str, int] | None = None  # Their threads, by address.
-        self._batches_a_worker = 1
+        self._batches_a_thread = 1
 
     def run(self) -> None:
         next_census = 0.0
@@ -60,7 +60,7 @@ class Dispatcher:
                 if time.monotonic() >= next_census:
                     self._count_workers()
                     next_census = time.monotonic() + CENSUS_SECONDS
-                window = self._batches_a_worker * len(self._workers or {})
+                window = self._batches_a_thread * sum((self._workers or {}).values())
                 while len(self._flying) < window and (order := self._ledger.take()):
                     self._submit(order)
                 if not self._flying:
@@ -115,7 +115,7 @@ class Dispatcher:
             batch = [Finished.unpack(*packed) for packed in value]
             self._ledger.record(batch)
             # A batch that waits its turn has an older bound, which long ones cannot afford.
-            self._batches_a_worker = 1 + (sum(part.seconds for part in batch) < SHORT_SECONDS)
+            self._batches_a_thread = 1 + (sum(part.seconds for part in batch) < SHORT_SECONDS)
         elif kind == "no job":
             self._submit(order, with_job=True)
         elif kind == "stopped":

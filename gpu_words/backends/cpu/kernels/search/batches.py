@@ -41,8 +41,6 @@ from gpu_words.backends.native.simd import (
     splat,
 )
 
-_LEVELS = 256  # Bounds that lie further above a slot's best are ordered by the alphabet alone.
-
 
 @inline
 def _write_task(tasks: Pointer, at: int, slot: int, guess: int, cost: int) -> None:
@@ -124,6 +122,9 @@ def list_tasks(
     """
     keep_loops_rolled()
     marks, ranks, listed = work.legal, work.ranks, work.listed
+    levels = (
+        min(tables.all_green + 1, tables.answers) + 1
+    )  # One position's bounds lie no further apart.
     for slot in range(start, stop):
         row, count, lowest = advance(least, slot * tables.blocks * SCORE_LANES), 0, IMPOSSIBLE
         for block in range(tables.blocks):
@@ -134,23 +135,23 @@ def list_tasks(
                 guess, hits = first + lowest_bit(hits), drop_lowest(hits)
                 marks[tables.order[guess] >> 6] |= 1 << (tables.order[guess] & 63)
                 lowest = min(lowest, row[guess])
-        for level in range(_LEVELS + 1):
+        for level in range(levels + 1):
             ranks[level] = 0
         for block in range(tables.blocks):
             hits = marks[block]
             while hits:
                 guess = listed[count] = tables.by_alphabet[block * 64 + lowest_bit(hits)]
-                ranks[1 + min(row[guess] - lowest, _LEVELS - 1)] += 1
+                ranks[1 + min(row[guess] - lowest, levels - 1)] += 1
                 count, hits = count + 1, drop_lowest(hits)
         wanted = max(0, min(count, stop_rank) - first_rank)
         at = atomic_add(size, 0, wanted) - first_rank
         if not wanted or at + first_rank + wanted > room:
             continue
-        for level in range(_LEVELS):
+        for level in range(levels):
             ranks[level + 1] += ranks[level]
         for number in range(count):
             guess = listed[number]
-            level = min(row[guess] - lowest, _LEVELS - 1)
+            level = min(row[guess] - lowest, levels - 1)
             if first_rank <= ranks[level] < stop_rank:
                 _write_task(tasks, at + ranks[level], slot, guess, row[guess])
             ranks[level] += 1
