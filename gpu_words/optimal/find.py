@@ -129,12 +129,7 @@ def _with_trees(ranking: Ranking) -> list[OptimalResult]:
 def _note_the_unfit(ranking: Ranking, shown: list[int]) -> None:
     question = ranking.job.question
     settings, unfit = question.settings, sorted(question.openers.difference(shown))
-    if len(shown) == ranking.job.keep:  # The others may fit, and only be worse.
-        if settings.breadth:
-            return
-        costs = ranking.search.costs(question.roots, unfit, Share(), goal=FITS).tolist()
-        unfit = [guess for guess, cost in zip(unfit, costs, strict=True) if cost]
-    if unfit:
+    if unfit and len(shown) < ranking.job.keep:  # Else they may fit, and only be worse.
         logging.getLogger("gpu_words").info(
             "no strategy %s in %s guesses with: %s",
             "at this breadth fits" if settings.breadth else "fits",

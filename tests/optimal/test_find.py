@@ -239,7 +239,6 @@ def test_several_openers_get_a_row_each_and_a_note_names_the_unfit(gpuwords):
     assert "--after" in result.stderr
     best = gpuwords(*command, "--format", "json", "--checkpoint", "best.db")
     assert json.loads(best.stdout)["opener"] == rows[0][0]
-    assert "in 4 guesses with: eight" in best.stderr
     assert rows[0][0] in gpuwords(*command, "--checkpoint", "best.db").stdout
 
 
