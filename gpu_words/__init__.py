@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from gpu_words.optimal.find import rank_optimal as rank_optimal
     from gpu_words.play.assist import Advice as Advice
     from gpu_words.play.assist import assist as assist
+    from gpu_words.play.every_opener import PlayedOpener as PlayedOpener
     from gpu_words.play.position import Position as Position
     from gpu_words.play.review import Review as Review
     from gpu_words.play.review import review as review
@@ -66,6 +67,7 @@ _EXPORTS = {
     "play.review": ("Review", "review"),
     "play.simulate": ("Simulation", "simulate"),
     "play.solve": ("Solution", "solve"),
+    "play.every_opener": ("PlayedOpener",),
     "play.position": ("Position",),
     "diagnostics.selfcheck": ("check_backend",),
     "trees.tree": ("Tree",),

@@ -89,6 +89,7 @@ TINY = {
     "backends.host.prover": {"CACHE_BYTES_A_CELL": 0},
     "backends.host.records": {"MIN_SECTORS": 4},
     "backends.host.witnesses": {"POOL_BYTES": 16},
+    "play.every_opener": {"BATCH_GAMES": 100, "MOST_POSITIONS": 20},
     "optimal.workers": {"SPLIT_MEMBERS": 50},
     "backends.host.listing": {"THREAD_PAIRS": 1},
     "backends.host.counting": {"TALLY_BYTES": 4000},

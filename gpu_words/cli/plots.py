@@ -38,10 +38,10 @@ def ends(rows: Sequence[Any], most: int) -> Sequence[Any]:
     return [*rows[: most // 2], *rows[-(most // 2) :]]
 
 
-def first(rows: Sequence[Any]) -> Sequence[Any]:
-    if len(rows) > MAX_BARS:
-        note(f"note: the plot shows the first {MAX_BARS} of {len(rows):,} rows")
-    return rows[:MAX_BARS]
+def first(rows: Sequence[Any], most: int = MAX_BARS) -> Sequence[Any]:
+    if len(rows) > most:
+        note(f"note: the plot shows the first {most} of {len(rows):,} rows")
+    return rows[:most]
 
 
 def draw_answers_left(path: Path, openings: Mapping[str, Sequence[int]], title: str) -> None:
@@ -110,7 +110,7 @@ def draw_distributions(path: Path, games: Mapping[str, Mapping[int, int]], title
         axes.margins(x=0.01, y=0.1)
         axes.yaxis.get_major_locator().set_params(integer=True)
         axes.yaxis.grid(alpha=0.3)
-        axes.legend(title="strategy (mean)")
+        axes.legend(title="strategy, opener (mean)")
 
 
 @contextmanager

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,8 +14,10 @@ from gpu_words.cli.paths import check_outputs
 from gpu_words.cli.play_options import STRATEGY_NAMES, StrategyName, typed_word
 from gpu_words.cli.process import note
 from gpu_words.support.errors import InputError
+from gpu_words.words.normalise import normalise
 
 if TYPE_CHECKING:
+    from gpu_words.play.every_opener import PlayedOpener
     from gpu_words.play.simulate import Simulation
 
 Strategies = Annotated[
@@ -26,6 +29,14 @@ Strategies = Annotated[
         help=f"{STRATEGY_NAMES}. Repeat it to compare.  [default: entropy]",
     ),
 ]
+Openers = Annotated[
+    list[str] | None,
+    typer.Option("--opener", metavar="WORD", help="The first guess. Repeat it to compare."),
+]
+AllOpeners = Annotated[
+    bool, typer.Option("--all-openers", help="Play from every opener, and rank them by total.")
+]
+Top = Annotated[int | None, typer.Option("--top", metavar="N", help="Show the N best of those.")]
 Profile = Annotated[bool, typer.Option("--profile", help="Time each phase.")]
 
 _FIGURES = ("strategy", "opener", "games", "total", "mean", "max")
@@ -34,7 +45,10 @@ _KEYS = (*_FIGURES, "distribution", "failed", "games_per_second")
 
 def simulate(
     strategies: Strategies = None,
-    opener: play_options.Opener = None,
+    openers: Openers = None,
+    after: play_options.After = None,
+    all_openers: AllOpeners = False,
+    top: Top = None,
     hard: play_options.Hard = False,
     strict: play_options.Strict = False,
     max_guesses: play_options.MaxGuesses = 6,
@@ -50,61 +64,72 @@ def simulate(
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
 ) -> None:
-    """Play every answer to its end, and compare strategies."""
+    """Play every answer to its end, and compare strategies and openers."""
     from gpu_words.game.game import Game
     from gpu_words.play.simulate import simulate
     from gpu_words.words.load import load_game_lists
 
     names = list(dict.fromkeys(name.value for name in strategies or [StrategyName.entropy]))
-    if tree_path and len(names) > 1:
-        raise InputError("-o saves one tree. Give one --strategy with it.")
+    firsts = list(dict.fromkeys(typed_word(word, fold_accents) for word in openers or [])) or [None]
+    if tree_path and (len(names) * len(firsts) > 1 or all_openers):
+        raise InputError("-o saves one tree. Give one --strategy and at most one --opener with it.")
+    if profile and all_openers:
+        raise InputError("--profile times the phases of one tree. Drop it, or --all-openers.")
     plots.check_plot(plot)
     play_options.check_tree_output(tree_path)
     check_outputs([tree_path, plot], [guesses, answers])
     game = Game(*load_game_lists(guesses, answers, length, fold_accents=fold_accents))
-    results = [
-        simulate(
-            game.guesses,
-            game.answers,
-            name,
-            opener=typed_word(opener, fold_accents),
-            hard=hard,
-            strict=strict,
-            max_guesses=max_guesses,
-            breadth=breadth if name == "optimal" or "optimal" not in names else None,
-            backend=backend.value,
-            threads=threads,
-        )
-        for name in names
-    ]
+    results: list[Any] = []
+    for name, opener in itertools.product(names, firsts):
+        request: dict[str, Any] = {
+            "opener": opener,
+            "after": [normalise(word, fold_accents=fold_accents) for word in after or []],
+            "all_openers": all_openers,
+            "top": top,
+            "hard": hard,
+            "strict": strict,
+            "max_guesses": max_guesses,
+            "breadth": breadth if name == "optimal" or "optimal" not in names else None,
+            "backend": backend.value,
+            "threads": threads,
+        }
+        found = simulate(game.guesses, game.answers, name, **request)
+        results += found if all_openers else [found]
     if tree_path:
         results[0].tree.save(tree_path)
     if plot:
-        series = {f"{r.strategy} ({r.mean:.3f})": r.distribution for r in results}
+        shown = plots.first(results, len(plots.COLOURS) if all_openers else len(results))
+        series = {f"{r.strategy}, {r.opener} ({r.mean:.3f})": r.distribution for r in shown}
         mode = ", strict" if strict else ", hard mode" if hard else ""
         plots.draw_distributions(plot, series, f"Guesses over {results[0].games:,} games{mode}")
 
-    if form is Format.table:
-        _print_comparison(results)
-    else:
-        keys = (*_KEYS, "seconds") if profile and form is Format.json else _KEYS
-        output.print_records(keys, output.fields(results, keys), form)
+    _print_results(results, ("rank",) * all_openers, form, profile)
     if profile and form is not Format.json:
-        header = ["strategy", *(f"{phase} ms" for phase in results[0].seconds)]
-        rows = [[r.strategy, *(1000 * seconds for seconds in r.seconds.values())] for r in results]
+        header = ["strategy", "opener", *(f"{phase} ms" for phase in results[0].seconds)]
+        rows = [[r.strategy, r.opener, *(1000 * s for s in r.seconds.values())] for r in results]
         lines = output.table_lines(header, rows, decimals=1)
         (print if form is Format.table else note)("\n".join(["", *lines]))
 
 
-def _print_comparison(results: Sequence[Simulation]) -> None:
+def _print_results(
+    results: Sequence[Simulation | PlayedOpener], rank: tuple[str, ...], form: Format, profile: bool
+) -> None:
+    if form is Format.json:
+        keys = (*rank, *_KEYS, *["seconds"] * profile)
+        output.print_records(keys, output.fields(results, keys), form)
+        return
     turns = sorted({turn for result in results for turn in result.distribution})
-    rows = [
-        [
-            *(getattr(result, key) for key in _FIGURES),
-            len(result.failed),
-            *(result.distribution.get(turn, 0) for turn in turns),
-            round(result.games_per_second),
-        ]
-        for result in results
-    ]
-    output.print_table([*_FIGURES, "failed", *(f"in {turn}" for turn in turns), "games/s"], rows)
+    if form is Format.csv:  # A script finds every column up to the longest game's.
+        turns = list(range(1, turns[-1] + 1))
+    keys, rows = (*rank, *(_KEYS if form is Format.csv else _FIGURES)), []
+    for result in results:
+        figures = [getattr(result, key) for key in keys]
+        games = [result.distribution.get(turn, 0) for turn in turns]
+        if form is Format.csv:
+            rows.append([*figures, *games])
+        else:
+            rows.append([*figures, len(result.failed), *games, round(result.games_per_second)])
+    if form is Format.csv:
+        output.print_csv([*keys, *(f"in_{turn}" for turn in turns)], rows)
+    else:
+        output.print_table([*keys, "failed", *(f"in {turn}" for turn in turns), "games/s"], rows)

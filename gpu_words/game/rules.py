@@ -4,12 +4,12 @@ In hard mode greens stay in place, and each revealed letter is used at least as 
 revealed. In strict mode a guess must fit all feedback so far.
 """
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gpu_words.game.feedback import colour
+from gpu_words.game.feedback import GREEN, colour
 from gpu_words.game.game import Game
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError
@@ -44,6 +44,15 @@ class Rules:
         """Which guesses these (guess, pattern) turns leave legal; None for all."""
         masks = [self._legal_after(*turn) for turn in turns if self.mode != "normal"]
         return np.logical_and.reduce(masks) if masks else None
+
+    def summary(self, turns: Sequence[tuple[int, int]]) -> Hashable:
+        """Legal turns with equal summaries leave the same guesses legal."""
+        if self.mode != "hard":
+            return frozenset(turns if self.mode == "strict" else ())
+        guess, pattern = turns[-1]  # It has used every clue of those before.
+        marks = [(c, pattern // 3**place % 3) for place, c in enumerate(self._game.guesses[guess])]
+        greens = "".join(letter if digit == GREEN else "_" for letter, digit in marks)
+        return greens + "".join(sorted(letter for letter, digit in marks if digit))
 
     def check(self, guess: int, legal: Array | None, where: str = "") -> None:
         if legal is not None and not legal[guess]:

@@ -28,9 +28,7 @@ class Scored:
             guesses.update(self._perfect_candidates(batch))
         for batch in _batches([s for s in nodes if s not in guesses]):
             costs = self._costs(batch[0].game.guess_letters, batch)
-            guesses.update(
-                {s: int(tie_keys(s, row).argmin()) for s, row in zip(batch, costs, strict=True)}
-            )
+            guesses.update(zip(batch, map(_best_guess, batch, costs), strict=True))
         return [guesses[node] for node in nodes]
 
     def _perfect_candidates(self, nodes: Sequence[Node]) -> Iterator[tuple[Node, int]]:
@@ -46,6 +44,14 @@ class Scored:
         """(nodes, guesses)"""
         tables = nodes[0].game.tables
         return self._backend.subset_costs(guesses, _subsets(nodes), tables, self.metric).T
+
+
+def _best_guess(node: Node, costs: Array) -> int:
+    """The first of the lowest `tie_keys`, in one pass over the guesses."""
+    if (legal := node.legal()) is not None:
+        costs = np.where(legal, costs, NO_LIMIT)
+    best, candidates = costs.argmin(), node.candidates()
+    return int(min(candidates[costs[candidates] == costs[best]].tolist(), default=best))
 
 
 def _batches(nodes: Sequence[Node]) -> Iterator[Sequence[Node]]:

@@ -1,14 +1,20 @@
 """Plays every answer at once, by building the strategy's tree level by level."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypedDict, overload
 
 from gpu_words.game.game import Game
 from gpu_words.game.node import children
+from gpu_words.play.every_opener import PlayedOpener, play_every_opener
 from gpu_words.play.strategies import Player, Strategy
+from gpu_words.support.errors import InputError, check_integer
 from gpu_words.support.progress import track
 from gpu_words.support.timing import Stopwatch
 from gpu_words.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True)
@@ -26,38 +32,95 @@ class Simulation:
     tree: Tree = field(repr=False)
 
 
+class _Options(TypedDict, total=False):
+    after: Iterable[str]
+    hard: bool
+    strict: bool
+    max_guesses: int
+    breadth: int | None
+    backend: str
+    threads: int | None
+
+
+@overload
+def simulate(
+    guesses: Sequence[str],
+    answers: Sequence[str],
+    strategy: Strategy = ...,
+    *,
+    opener: str | None = ...,
+    all_openers: Literal[False] = ...,
+    **options: "Unpack[_Options]",
+) -> Simulation: ...
+@overload
+def simulate(
+    guesses: Sequence[str],
+    answers: Sequence[str],
+    strategy: Strategy = ...,
+    *,
+    all_openers: Literal[True],
+    top: int | None = ...,
+    **options: "Unpack[_Options]",
+) -> list[PlayedOpener]: ...
 def simulate(
     guesses: Sequence[str],
     answers: Sequence[str],
     strategy: Strategy = "entropy",
     *,
     opener: str | None = None,
+    after: Iterable[str] = (),
+    all_openers: bool = False,
+    top: int | None = None,
     hard: bool = False,
     strict: bool = False,
     max_guesses: int = 6,
     breadth: int | None = None,
     backend: str = "auto",
     threads: int | None = None,
-) -> Simulation:
-    """Play every answer to its end.
+) -> Simulation | list[PlayedOpener]:
+    """Play every answer to its end: the words `after` whatever their feedback, then `opener`.
 
     `strategy` is a name, or a function from a Position to a guess. It is asked once for each
-    position, however many games pass through it.
+    position, however many games pass through it. `all_openers` ranks the `top` openers, or all.
     """
     clock = Stopwatch()
     game = Game(guesses, answers)
+    if top is not None and not all_openers:
+        raise InputError("--top is for --all-openers. Drop it, or add that.")
+    if all_openers:
+        _check_all_openers(strategy, opener)
     player = Player(
         game,
         strategy,
         opener=opener,
+        after=after,
         hard=hard,
         strict=strict,
         max_guesses=max_guesses,
         breadth=breadth,
         backend=backend,
         threads=threads,
-        is_whole=True,
+        plays=len(game.guesses) if all_openers else 1,
     )
+    if all_openers:
+        return play_every_opener(player, None if top is None else check_integer("top", top, 1))
+    return _play(player, clock)
+
+
+def _check_all_openers(strategy: Strategy, opener: str | None) -> None:
+    if opener is not None:
+        raise InputError("--all-openers plays every opener, so it takes no --opener. Drop one.")
+    if strategy == "optimal":
+        raise InputError("--all-openers has no optimal strategy. Use: gpuwords optimal --all")
+    if callable(strategy):
+        raise InputError(
+            "all_openers shares positions between openers, and a function may tell them apart by "
+            "their turns. Call simulate for each opener."
+        )
+
+
+def _play(player: Player, clock: Stopwatch) -> Simulation:
+    game = player.game
     nodes, words = [player.start], game.guesses._words
     games: list[tuple[str, ...]] = [()] * len(game.answers)
     clock.lap("prepare")
@@ -74,7 +137,8 @@ def simulate(
             task.advance((1 - task.done) / 2)  # Each level has much less to score than the last.
             clock.lap("split")
     tree = Tree(tuple(games))
-    figures = tree.opener, len(games), tree.total, tree.mean, tree.max, tree.distribution
+    opener = " ".join(words[guess] for guess in player.opening) or tree.opener
+    figures = opener, len(games), tree.total, tree.mean, tree.max, tree.distribution
     failed = tuple(played[-1] for played in games if len(played) > player.max_guesses)
     clock.lap("report")
     speed = len(games) / sum(clock.seconds.values())

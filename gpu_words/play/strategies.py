@@ -1,12 +1,12 @@
 """Turns a request into a strategy: something that picks a guess for each of many positions."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Protocol, TypeAlias
 
 from gpu_words.backends import choose_backend
-from gpu_words.game.game import Game
+from gpu_words.game.game import Game, word_sequence
 from gpu_words.game.metrics import Metric
 from gpu_words.game.node import Node
 from gpu_words.game.rules import mode_of
@@ -62,9 +62,10 @@ class Player:
         backend: str,
         threads: int | None,
         tree: Tree | StrPath | None = None,
-        is_whole: bool = False,
+        after: Iterable[str] = (),
+        plays: int = 0,
     ) -> None:
-        """`is_whole` if it is to play every answer."""
+        """`plays` is how many times it is to play every answer. `after` comes before `opener`."""
         if not callable(strategy):
             check_choice("strategy", strategy, STRATEGIES)
         check_search_options(strategy, strict, breadth)
@@ -73,12 +74,18 @@ class Player:
         self.max_guesses = check_integer("max guesses", max_guesses, 1)
         self._where = backend, threads
         # Each level of a tree has less to score than the last.
-        self.backend = choose_backend(
-            backend, threads, game.scoring_seconds * (4 if is_whole else 1)
-        )
+        self.backend = choose_backend(backend, threads, game.scoring_seconds * max(1, 4 * plays))
         self._strategy, self._hard = strategy, hard
         self._breadth = None if breadth is None else check_integer("breadth", breadth, 1)
         self._opener = None if opener is None else game.guess_id(opener)
+        self.opening = [game.guess_id(word) for word in word_sequence(after)]
+        if self.opening and (hard or strict):
+            mode = self.start.rules.mode
+            raise InputError(
+                f"--after does not go with --{mode}: fixed words ignore the feedback that {mode} "
+                "mode must use. Drop one."
+            )
+        self.opening += [] if self._opener is None else [self._opener]
         self._tree = None if tree is None else self._checked(tree)
 
     @cached_property
@@ -101,7 +108,7 @@ class Player:
 
     def forced_guess(self, node: Node) -> int | None:
         if self._tree is None:
-            return None if node.turns else self._opener
+            return self.opening[len(node.turns)] if len(node.turns) < len(self.opening) else None
         turns = [(self.game.guesses[guess], code) for guess, code in node.turns]
         word = self._tree._next_guess(turns)
         if word is None:

@@ -8,13 +8,14 @@ from pathlib import Path
 import llvmlite.binding as llvm
 
 import gpu_words as gw
-from benchmarks import fivewords, gpu, jobs, matrix, openers, optimal, play, tables
+from benchmarks import all_openers, fivewords, gpu, jobs, matrix, openers, optimal, play, tables
 
 SECTIONS = {
     "matrix": matrix,
     "fivewords": fivewords,
     "openers": openers,
     "play": play,
+    "all-openers": all_openers,
     "optimal": optimal,
     "tables": tables,
     "jobs": jobs,

@@ -32,6 +32,19 @@ def test_simulate_compares_strategies(gpuwords):
     assert "one --strategy" in gpuwords.refused(*command, "-o", "t.txt")
 
 
+def test_simulate_gives_each_opener_a_row_and_csv_each_length_a_column(gpuwords):
+    command = "simulate", "--guesses", gpuwords.write("w.txt", WORDS), "--format", "csv"
+    two = gpuwords(*command, "--opener", "crane", "--opener", "flame").stdout
+    crane, flame = csv.DictReader(two.splitlines())
+    assert (crane["opener"], flame["opener"]) == ("crane", "flame")
+    assert (flame["distribution"], flame["in_1"], flame["in_2"]) == ("1:1 2:5", "1", "5")
+    (best,) = csv.DictReader(gpuwords(*command, "--all-openers", "--top", 1).stdout.splitlines())
+    assert (best["rank"], best["opener"], best["total"]) == ("1", "flame", "11")
+    assert "one tree" in gpuwords.refused(*command, "--all-openers", "-o", "t.txt")
+    blind = gpuwords("simulate", "--after", "parse", "--opener", "clint", "--format", "csv").stdout
+    assert next(csv.DictReader(blind.splitlines()))["in_2"] == "0"
+
+
 def test_a_simulated_tree_verifies_and_can_be_followed(gpuwords):
     (result,) = as_json(gpuwords, "simulate", "--hard", "--opener", "fuzzy", "-o", "t.txt")
     verified = as_json(gpuwords, "verify", "t.txt", "--hard", "--max-guesses", result["max"])
@@ -43,7 +56,9 @@ def test_a_simulated_tree_verifies_and_can_be_followed(gpuwords):
 def test_simulate_plots_the_distributions(gpuwords):
     require("matplotlib")
     gpuwords("simulate", "--answers", gpuwords.write("w.txt", WORDS), "--plot", "games.svg")
-    assert "Guesses over 6 games" in (gpuwords.folder / "games.svg").read_text()
+    drawn = (gpuwords.folder / "games.svg").read_text()
+    assert "Guesses over 6 games" in drawn
+    assert "entropy, flame" in drawn
 
 
 def test_solve_shows_each_turn(gpuwords):

@@ -1,3 +1,4 @@
+import operator
 import re
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gpu_words as gw
+from gpu_words.play.scored import Scored
 from tests import made_up, reference
 from tests.conftest import ROOT
 
@@ -115,8 +117,56 @@ def test_the_strategy_in_the_manual_runs(wordle, wordle_answers):
         ("optimal", {"strict": True}, "--strict"),
         ("entropy", {"breadth": 3}, "--breadth"),
         ("entropy", {"opener": "zzzzz"}, "zzzzz"),
+        ("entropy", {"after": ["crane"], "hard": True}, "--after does not go with --hard"),
+        ("entropy", {"all_openers": True, "opener": "crane"}, "no --opener"),
+        ("entropy", {"all_openers": True, "top": 0}, "top"),
+        ("entropy", {"top": 3}, "--top is for --all-openers"),
+        ("optimal", {"all_openers": True}, "optimal --all"),
+        (lambda _: "crane", {"all_openers": True}, "for each opener"),
     ],
 )
 def test_bad_strategies_name_their_fault(strategy, options, cause):
     with pytest.raises(gw.InputError, match=cause):
         gw.simulate(["crane"], IGHT, strategy, **options)
+
+
+@pytest.mark.parametrize("mode", ["normal", "after", "hard", "strict"])
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_all_openers_are_ranked_as_each_plays_alone(backend, sizes, strategy, mode):
+    seed = STRATEGIES.index(strategy)
+    guesses, answers = (
+        made_up.words(6, 3, "abcdef", seed),
+        made_up.near_twins(24, 3, "abcdef", seed),
+    )
+    options = {"after": answers[:2] * (mode == "after"), "max_guesses": 4, **rules(mode)}
+    keys = operator.attrgetter("total", "opener", "mean", "max", "distribution", "failed")
+    alone = [
+        gw.simulate(guesses, answers, strategy, opener=word, backend="cpu", **options)
+        for word in {*guesses, *answers}
+    ]
+    rows = gw.simulate(guesses, answers, strategy, all_openers=True, backend=backend, **options)
+    assert list(map(keys, rows)) == sorted(map(keys, alone))
+    assert [row.rank for row in rows] == list(range(1, len(alone) + 1))
+
+
+def test_all_openers_score_each_distinct_position_once(wordle_answers, monkeypatch):
+    seen, choose = [], Scored.choose
+
+    def watch(scored, nodes):
+        seen.extend(node.members.tobytes() for node in nodes)
+        return choose(scored, nodes)
+
+    monkeypatch.setattr(Scored, "choose", watch)
+    monkeypatch.setattr("gpu_words.play.every_opener.BATCH_GAMES", 1000)
+    words = wordle_answers[::15]
+    assert len(gw.simulate(words, words, all_openers=True, top=3)) == 3
+    assert len(seen) == len(set(seen)) > 1000
+
+
+def test_fixed_words_come_first_unless_one_wins():
+    result = gw.simulate(["crane"], IGHT, after=["light", "crane"], opener="might")
+    assert result.opener == "light crane might"
+    assert ("light",) in result.tree.games
+    assert all(game[:3] == ("light", "crane", "might")[: len(game)] for game in result.tree.games)
+    rows = gw.simulate(IGHT[:2], IGHT[:2], after=IGHT[:2], all_openers=True)
+    assert [row.total for row in rows] == [3, 3]
