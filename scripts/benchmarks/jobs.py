@@ -28,8 +28,7 @@ def rows(options: Namespace) -> Iterator[Row]:
     what = "ranking pairs, time in the checkpoint"
     yield Row(what, seconds_text(inside), against, f"{share:.2%}", "< 3%", share < 0.03)
     # No verdict: a machine's speed can drift by more than 3% between two runs.
-    against, ratio = f"with none: {seconds_text(plain)}", f"{stored / plain:.2f}×"
-    yield Row("ranking pairs with a checkpoint", seconds_text(stored), against, ratio)
+    yield faster("ranking pairs with a checkpoint", stored, "with none", plain)
 
     what = "ranking pairs, 2 local workers"
     two = timed(partial(rank, threads=2, cluster="local"))
