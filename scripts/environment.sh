@@ -18,9 +18,9 @@ cuda_extra() {
 }
 
 set_up() {
-  local extras=$1 stamp
-  stamp=$venv/.installed-$extras-$({ echo "$root"; cat "$root/pyproject.toml"; } | cksum | cut -d' ' -f1)
-  [ -e "$stamp" ] && [ -x "$python" ] && return
+  local extras=$1 stamp extra
+  stamp=$venv/.installed-$({ echo "$root"; cat "$root/pyproject.toml"; } | cksum | cut -d' ' -f1)
+  [ -e "$stamp-$extras" ] && [ -x "$python" ] && return
   echo "setting up $venv${extras:+ for $extras}; later runs skip this" >&2
   trap 'exit 130' INT
   if ! "$python" -m pip --version >/dev/null 2>&1; then
@@ -37,6 +37,6 @@ set_up() {
     fail "pip could not install gpuwords. The whole log is in $venv/install.log."
   }
   "$python" -m compileall -q "$root/gpu_words" >/dev/null 2>&1 || true
-  touch "$stamp"
+  for extra in "$extras" ${extras//,/ }; do touch "$stamp-$extra"; done
   trap - INT
 }

@@ -6,7 +6,10 @@ import pytest
 from tests.conftest import ON_DEVICE, ROOT
 from tests.emulator import sanitizer_environment
 
-_CHOSEN = "tiny and (not test_exhaustive or tiny-3)"  # One seed of the slowest tests will do.
+# Of the slowest tests one seed will do, or none where others launch the same kernels.
+_CHOSEN = (
+    "tiny and (not test_exhaustive or tiny-3) and not (any_bound or all_openers or hand_backs)"
+)
 
 
 @pytest.mark.skipif(ON_DEVICE, reason="the sanitizers need the emulator")

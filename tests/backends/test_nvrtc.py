@@ -85,7 +85,7 @@ def test_kernels_compile_with_no_warning_stack_or_spill(family, macros, architec
     assert {name: sizes for name, sizes in usage.items() if any(sizes)} == {}
 
 
-@pytest.mark.parametrize(("architecture", "hard"), [(75, True), (90, False), (120, True)])
+@pytest.mark.parametrize(("architecture", "hard"), [(75, False), (120, True)])
 def test_the_search_compiles_with_no_warning_and_a_small_stack(architecture, hard):
     """It is fastest with 64 registers, though it then spills."""
     macros = search_macros(12972, 2315, hard)

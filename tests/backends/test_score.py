@@ -121,8 +121,9 @@ def test_scores_larger_than_the_device_stream_through_it(emulator, monkeypatch, 
         for name in ("cuda", "cpu")
     )
     assert np.array_equal(on_gpu, on_cpu)
+    scorer = choose_backend("cuda").set_scorer(*case.arguments)
     with pytest.raises(MemoryError):
-        choose_backend("cuda").set_scorer(*case.arguments)
+        scorer.costs(np.array([[0, 1]], np.int32), Metric.entropy, 1)
 
 
 @pytest.mark.parametrize("metric", Metric, ids=lambda metric: metric.name)

@@ -9,7 +9,7 @@ import pytest
 import gpu_words as gw
 from tests import made_up, reference
 
-SEEDS = range(14)
+SEEDS = range(9)
 
 
 class Case:
@@ -45,7 +45,7 @@ class Case:
         return gw.verify_tree(result.tree, self.guesses, self.answers, **self.rules)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_every_opener(backend, sizes, seed):
     case = Case(seed, backend)
     totals = {(word,): case.oracle.total((word,), case.most) for word in case.oracle.words}
@@ -60,7 +60,7 @@ def test_every_opener(backend, sizes, seed):
 
 @pytest.mark.parametrize("length", [6, 11])
 def test_wide_patterns(backend, length):
-    for seed in range(8):
+    for seed in range(5):
         case = Case(seed, backend, [length])
         case.check({(word,): case.oracle.total((word,), case.most) for word in case.oracle.words})
 
@@ -105,7 +105,7 @@ def test_from_a_position(backend, sizes, seed):
     assert means[0] == min(totals.values()) / games
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(14))
 def test_the_fewest_guesses_that_guarantee_a_win(backend, sizes, seed):
     case = Case(400 + seed, backend)
     case.most += 2

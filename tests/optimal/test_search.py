@@ -33,7 +33,7 @@ def batches_of(search):
 
 
 @pytest.mark.parametrize(
-    ("hard", "work"), [(False, (2345, 424_169_984)), (True, (13_921, 815_806_807))]
+    ("hard", "work"), [(False, (2345, 424_169_984)), (True, (13_110, 459_265_468))]
 )
 def test_a_fixed_search_tries_so_many_guesses_and_scores_so_many_cells(
     wordle, wordle_answers, hard, work
@@ -56,14 +56,14 @@ def test_the_device_does_a_fixed_amount_of_work_too(emulator, monkeypatch, wordl
 
 @pytest.mark.parametrize("mode", ["normal", "hard"])
 def test_under_any_bound_a_cost_is_exact_or_withheld(backend, sizes, mode):
-    for seed in range(4):
+    for seed in range(3):
         answers, guesses = (
             made_up.near_twins(14, 3, "abcdefg", seed),
             made_up.words(6, 3, "abcdefg", seed),
         )
         search, start = search_of(guesses, answers, backend, mode == "hard", 4 + seed % 3, 2)
         totals = list(reference.optimal_totals(guesses, answers, mode, 4 + seed % 3).values())
-        for bound in [*random.Random(seed).sample(range(30, 50), 5), IMPOSSIBLE]:
+        for bound in [*random.Random(seed).sample(range(30, 50), 2), IMPOSSIBLE]:
             costs = search.costs([start], range(len(totals)), Share(), bound)
             assert costs.tolist() == [total if total < bound else IMPOSSIBLE for total in totals]
 

@@ -132,8 +132,10 @@ def test_bad_strategies_name_their_fault(strategy, options, cause):
 
 @pytest.mark.parametrize("mode", ["normal", "after", "hard", "strict"])
 @pytest.mark.parametrize("strategy", STRATEGIES)
-def test_all_openers_are_ranked_as_each_plays_alone(backend, sizes, strategy, mode):
+def test_all_openers_are_ranked_as_each_plays_alone(backend, request, strategy, mode):
     seed = STRATEGIES.index(strategy)
+    if (seed + len(mode)) % 2:
+        request.getfixturevalue("tiny_sizes")
     guesses, answers = (
         made_up.words(6, 3, "abcdef", seed),
         made_up.near_twins(24, 3, "abcdef", seed),

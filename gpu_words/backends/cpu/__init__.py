@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gpu_words.backends.cpu import counting, disjoint, matrix, score, search, sets
+from gpu_words.backends.cpu import counting, disjoint, legal_order, matrix, score, search, sets
 from gpu_words.backends.host.counting import Counting
 from gpu_words.backends.host.listing import Listing
 from gpu_words.backends.host.prover import BatchProver
@@ -53,5 +53,6 @@ class CpuBackend:
         return True
 
     def prover(self, problem: Problem, cache_bytes: int, breadth: int) -> Prover:
+        problem = legal_order.in_legal_order(problem)
         kernels = search.CpuSearch(problem, self.threads, is_shallow=breadth > 0)
         return BatchProver(problem, kernels, cache_bytes, breadth)

@@ -196,7 +196,7 @@ def _build_tables(problem: Problem, threads: int) -> Tables:
         guess_of_answer=problem.guess_of_answer,
         order=problem.order,
         by_alphabet=np.argsort(problem.order).astype(np.int32),
-        ceilings=np.maximum.accumulate(problem.most_groups[::-1])[::-1][::SCORE_LANES].copy(),
+        ceilings=np.maximum.reduceat(problem.most_groups, np.arange(0, guesses, SCORE_LANES)),
         holders=np.packbits(holders, axis=1, bitorder="little").view(np.uint64),
         clue_rows=problem.clue_rows,
         clues=problem.clue_rows.shape[1],

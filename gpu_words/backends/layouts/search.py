@@ -94,7 +94,7 @@ class Tables(NamedTuple):
     guess_of_answer: Array
     order: Array  # As in Problem, and its inverse.
     by_alphabet: Array
-    ceilings: Array  # (blocks,) no guess from this block on leaves more groups of anything.
+    ceilings: Array  # (blocks,) no guess of this block leaves more groups of anything.
     holders: Array  # (rows, blocks) bitsets.
     clue_rows: Array
     clues: int

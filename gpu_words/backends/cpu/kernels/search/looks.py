@@ -2,7 +2,7 @@
 
 from gpu_words.backends.cpu.kernels.search.network import count_distinct, prepare
 from gpu_words.backends.cpu.kernels.search.position import Position, column_of, mark_legal
-from gpu_words.backends.layouts.search import CLOCK, EPOCH, LOOKED, SHOWN_SHIFT, Tables, Workspace
+from gpu_words.backends.layouts.search import CLOCK, EPOCH, LOOKED, Tables, Workspace
 from gpu_words.backends.layouts.search import SCORE_LANES as LANES
 from gpu_words.backends.native.hashing import join_group
 from gpu_words.backends.native.jit import Pointer, inline, jit, signed
@@ -19,7 +19,7 @@ from gpu_words.backends.native.simd import (
     store,
 )
 
-_PACKING = 10  # With fewer than one guess in so many legal, gathering them beats scoring all.
+_FEW = 7  # With fewer legal guesses in a block, gathering them beats scoring all.
 
 
 @inline
@@ -29,15 +29,12 @@ def _spend(work: Workspace, cells: int) -> None:
 
 
 @jit
-def _count_packed(tables: Tables, work: Workspace, position: Position, scores: Pointer) -> int:
+def _count_packed(
+    tables: Tables, work: Workspace, position: Position, scores: Pointer, count: int, enough: int
+) -> int:
+    """Score the guesses that are `listed`, until one leaves `enough` groups."""
     keep_loops_rolled()
-    listed, count, most = work.listed, 0, 0
-    for block in range(tables.blocks):
-        store(scores, block * LANES, splat(0, scores, LANES))
-        legal = work.legal[block]
-        while legal:
-            listed[count], legal = block * LANES + lowest_bit(legal), drop_lowest(legal)
-            count += 1
+    listed, most = work.listed, 0
     rows = prepare(position.members, position.size, work.offsets, work.network)
     for row in range(rows):
         work.offsets[row] = min(row, position.size - 1) * LANES
@@ -51,7 +48,9 @@ def _count_packed(tables: Tables, work: Workspace, position: Position, scores: P
         for lane in range(lanes):
             scores[listed[first + lane]] = work.packed[lane]
             most = max(most, work.packed[lane])
-    _spend(work, count * position.size)
+        _spend(work, lanes * position.size)
+        if most >= enough:
+            break
     return most
 
 
@@ -72,26 +71,26 @@ def count_groups(
     """
     keep_loops_rolled()
     mark_legal(tables, position, work.legal)
-    if position.rules >> SHOWN_SHIFT:
-        legal = 0
-        for block in range(tables.blocks):
-            legal += popcount(work.legal[block])
-        if legal * _PACKING < tables.blocks * LANES:
-            return _count_packed(tables, work, position, scores)
     rows = prepare(position.members, position.size, work.offsets, work.network)
-    most, ahead = 0, tables.answers * LANES
+    most, listed, ahead = 0, 0, tables.answers * LANES
     for block in range(first_block, tables.blocks):
-        out = advance(scores, block * LANES)
+        out, legal = advance(scores, block * LANES), work.legal[block]
         is_over = least and (most >= enough or tables.ceilings[block] < max(most, least))
-        if is_over or not work.legal[block]:
+        if is_over or popcount(legal) < _FEW:
             store(out, 0, splat(0, scores, LANES))
+            while legal and not is_over:
+                work.listed[listed], legal = block * LANES + lowest_bit(legal), drop_lowest(legal)
+                listed += 1
             continue
         source = advance(tables.by_answer, block * ahead)
         count_distinct(source, work.offsets, rows, ahead, work.network, out)
-        groups = load(out, 0, LANES) & from_bits(work.legal[block], scores)
+        groups = load(out, 0, LANES) & from_bits(legal, scores)
         store(out, 0, groups)
         most = max(most, lane_max(groups))
         _spend(work, position.size * LANES)
+    enough = enough if least else signed(position.size + 1)
+    if listed and most < enough:
+        most = max(most, _count_packed(tables, work, position, scores, signed(listed), enough))
     return most
 
 
