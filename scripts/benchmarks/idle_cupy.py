@@ -24,6 +24,9 @@ class _Device(nullcontext[None]):
     id = 0
     attributes = {"MultiProcessorCount": 132}  # noqa: RUF012
 
+    def use(self) -> None:
+        """There is one device, so it is always current."""
+
 
 _pinned: list[Any] = []
 
