@@ -66,20 +66,16 @@ class Game:
         return len(self.guesses) * len(self.answers) / CELLS_A_SECOND
 
     def guess_id(self, word: str) -> int:
-        word = check_word(word, length=self.length)
-        if word not in self.guesses:
-            raise InputError(
-                f"'{word}' is not among the guesses. Check it, or give other --guesses."
-            )
-        return self.guesses.index(word)
+        return self._id_among(self.guesses, "guesses", word)
 
     def answer_id(self, word: str) -> int:
+        return self._id_among(self.answers, "answers", word)
+
+    def _id_among(self, words: WordList, name: str, word: str) -> int:
         word = check_word(word, length=self.length)
-        if word not in self.answers:
-            raise InputError(
-                f"'{word}' is not among the answers. Check it, or give other --answers."
-            )
-        return self.answers.index(word)
+        if word not in words:
+            raise InputError(f"'{word}' is not among the {name}. Check it, or give other --{name}.")
+        return words.index(word)
 
     def check_matrix_fits(self, copies: int = 1) -> None:
         """For the jobs that keep the whole matrix."""
