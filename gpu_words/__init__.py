@@ -6,6 +6,8 @@ The names in `__all__` are the public API. Every submodule is internal and may c
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from gpu_words.support import forks as _forks  # noqa: F401 (it makes a fork wait for our imports)
+
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import os
 from typing import TYPE_CHECKING, cast
 
 from gpu_words.support.errors import BackendError, check_choice, check_integer
-from gpu_words.support.threads import available_threads
+from gpu_words.support.limits import available_threads
 
 if TYPE_CHECKING:
     from gpu_words.backends.protocol import Backend, DeviceBackend, HostBackend

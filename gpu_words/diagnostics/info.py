@@ -7,9 +7,9 @@ from importlib import metadata
 from gpu_words import __version__
 from gpu_words.backends import choose_backend
 from gpu_words.backends.cuda.probe import find_gpu
-from gpu_words.backends.native.kernel import cache_folder
+from gpu_words.backends.native.cache import cache_folder
 from gpu_words.support.errors import BackendError
-from gpu_words.support.threads import available_threads
+from gpu_words.support.limits import available_threads
 
 _CUPY_NAMES = ("cupy-cuda13x", "cupy-cuda12x", "cupy")
 

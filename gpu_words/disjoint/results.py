@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 from typing import overload
 
@@ -13,6 +12,7 @@ import numpy as np
 
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError
+from gpu_words.support.lazy import cached_property
 
 Anagrams = tuple[str, ...]
 DisjointSet = tuple[Anagrams, ...]

@@ -1,9 +1,7 @@
 """The two lists of a game, ready for ranking and playing."""
 
 import logging
-import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +10,8 @@ from gpu_words.game.metrics import cost_tables
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError
 from gpu_words.support.files import format_size
+from gpu_words.support.lazy import cached_property
+from gpu_words.support.limits import available_memory
 from gpu_words.words.letters import code_points
 from gpu_words.words.pairing import paired_lists
 from gpu_words.words.wordlist import WordList, check_word
@@ -81,12 +81,11 @@ class Game:
         """For the jobs that keep the whole matrix."""
         size = np.dtype(pattern_dtype(self.length)).itemsize
         needed = copies * size * len(self.guesses) * len(self.answers)
-        if hasattr(os, "sysconf") and needed > os.sysconf("SC_PAGE_SIZE") * os.sysconf(
-            "SC_PHYS_PAGES"
-        ):
+        if needed > (memory := available_memory()):
             raise InputError(
                 f"this job keeps all patterns in memory, which for these lists takes "
-                f"{format_size(needed)}, more than this machine has. Use shorter lists."
+                f"{format_size(needed)}, more than this machine or container has "
+                f"({format_size(memory)}). Use shorter lists."
             )
 
     def __reduce__(self) -> tuple[type["Game"], tuple[WordList, WordList]]:

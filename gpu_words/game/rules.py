@@ -5,7 +5,7 @@ revealed. In strict mode a guess must fit all feedback so far.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from gpu_words.game.feedback import GREEN, colour
 from gpu_words.game.game import Game
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError
+from gpu_words.support.lazy import cached_property
 
 
 def mode_of(hard: bool, strict: bool) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from gpu_words.support.errors import InputError
+from gpu_words.support.lazy import cached_property
 from gpu_words.words.counts import LetterCounts
 from gpu_words.words.letters import code_points
 from gpu_words.words.wordlist import WordList

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.pairs import Pairs
 from gpu_words.runner.job import Entry, Leaders, Outcome
 from gpu_words.support.arrays import Array
+from gpu_words.support.lazy import cached_property
 from gpu_words.support.progress import Share
 from gpu_words.support.threads import map_parts
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NoReturn
 
 from gpu_words.game.game import Game, word_sequence
@@ -10,6 +9,7 @@ from gpu_words.game.node import Node, Turn, children
 from gpu_words.game.turns import TypedTurn, replay
 from gpu_words.optimal.search import Settings, check_search_fits
 from gpu_words.support.errors import InputError, check_choice, check_integer
+from gpu_words.support.lazy import cached_property
 
 OBJECTIVES = ("mean", "worst")
 

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -19,6 +18,7 @@ from gpu_words.game.rules import Rules
 from gpu_words.game.split import Groups
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import check_integer
+from gpu_words.support.lazy import cached_property
 from gpu_words.support.progress import Share
 from gpu_words.trees.tree import Tree
 

@@ -1,7 +1,6 @@
 """Turns a batch of openers into the entries of a job, for each kind of question."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from gpu_words.optimal.question import Question
 from gpu_words.optimal.search import Search
 from gpu_words.runner.job import Entry, Leaders, Outcome
 from gpu_words.support.arrays import Array
+from gpu_words.support.lazy import cached_property
 from gpu_words.support.progress import Share
 
 SPLIT_MEMBERS = 1 << 19  # Openers times candidates, that are split at a time.

@@ -4,7 +4,6 @@ import logging
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from gpu_words.play.strategies import Player, Strategy
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError, check_integer
 from gpu_words.support.files import StrPath
+from gpu_words.support.lazy import cached_property
 from gpu_words.trees.tree import Tree
 from gpu_words.words.builtin import builtin_text
 

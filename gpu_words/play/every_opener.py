@@ -3,7 +3,6 @@
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from gpu_words.game.split import Groups, split
 from gpu_words.play.fixed import Fixed
 from gpu_words.play.strategies import Player
 from gpu_words.support.arrays import Array
+from gpu_words.support.lazy import cached_property
 from gpu_words.support.progress import track
 
 BATCH_GAMES = 1 << 16

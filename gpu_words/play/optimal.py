@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gpu_words.backends import choose_backend
@@ -12,6 +11,7 @@ from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric
 from gpu_words.game.node import Node
 from gpu_words.play.scored import Scored
+from gpu_words.support.lazy import cached_property
 from gpu_words.support.progress import Share, track
 
 if TYPE_CHECKING:

@@ -1,11 +1,10 @@
 """A position in words."""
 
-from functools import cached_property
-
 import numpy as np
 
 from gpu_words.game.node import Node
 from gpu_words.support.arrays import Array
+from gpu_words.support.lazy import cached_property
 from gpu_words.words.wordlist import WordList
 
 

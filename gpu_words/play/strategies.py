@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from typing import Protocol, TypeAlias
 
 from gpu_words.backends import choose_backend
@@ -16,6 +15,7 @@ from gpu_words.play.position import Position
 from gpu_words.play.scored import Scored
 from gpu_words.support.errors import InputError, check_choice, check_integer
 from gpu_words.support.files import StrPath
+from gpu_words.support.lazy import cached_property
 from gpu_words.trees.tree import Tree
 
 STRATEGIES = (

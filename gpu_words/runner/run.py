@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from functools import cached_property
 from typing import Any
 
 from gpu_words.backends import BACKEND_NAMES, MAX_THREADS, choose_backend
@@ -14,6 +13,7 @@ from gpu_words.runner.job import Entry, Job, Leaders, Outcome, Worker
 from gpu_words.runner.ledger import Ledger
 from gpu_words.support.errors import check_choice, check_integer
 from gpu_words.support.files import StrPath
+from gpu_words.support.lazy import cached_property
 from gpu_words.support.progress import Share, Task, track
 
 _log = logging.getLogger("gpu_words")

@@ -5,7 +5,6 @@ a library may have told the system to restart calls that a signal interrupts, as
 endless wait would then never hear Ctrl-C.
 """
 
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, wait
@@ -25,12 +24,6 @@ class Flag(Protocol):
 
 
 _stop_flags: ContextVar[tuple[Flag, ...]] = ContextVar("stop_flags", default=())
-
-
-def available_threads() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def is_own_thread() -> bool:
@@ -94,7 +87,10 @@ def _start(work: Callable[[], Result]) -> Future[Result]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=copy_context().run, args=(run,), name=_NAME, daemon=True).start()
+    try:
+        threading.Thread(target=copy_context().run, args=(run,), name=_NAME, daemon=True).start()
+    except RuntimeError:  # The system has no more threads, or Python has begun to shut down.
+        run()
     return future
 
 

@@ -1,14 +1,15 @@
 """What the writer and the reader of JSON trees agree on."""
 
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from gpu_words.support.forks import fork_safe_lock
 
 FORMAT_VERSION = 1
 MAX_DEPTH = 1000  # Guesses in one game.
 
-_LIMIT_LOCK = threading.Lock()
+_LIMIT_LOCK = fork_safe_lock()
 
 
 @contextmanager

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from gpu_words.game.feedback import pattern
 from gpu_words.support.errors import InputError
 from gpu_words.support.files import StrPath, whole_files
+from gpu_words.support.lazy import cached_property
 from gpu_words.trees.write import as_json, as_page, as_text
 
 _WRITERS = {".json": as_json, ".html": as_page, ".htm": as_page}

@@ -22,7 +22,7 @@ from gpu_words.backends.cuda.matrix import MAX_TERMS, DeviceAnswers
 from gpu_words.backends.cuda.probe import find_gpu
 from gpu_words.backends.host.terms import term_bands
 from gpu_words.support.arrays import round_up
-from gpu_words.support.threads import available_threads
+from gpu_words.support.limits import available_threads
 from gpu_words.words.letters import code_points
 
 LAUNCHES = 50

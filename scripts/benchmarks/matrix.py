@@ -13,7 +13,8 @@ import numpy as np
 import gpu_words as gw
 from benchmarks import release
 from benchmarks.measure import Row, at_most, medians, memory_row, process_row
-from gpu_words.support.threads import available_threads, map_parts
+from gpu_words.support.limits import available_threads
+from gpu_words.support.threads import map_parts
 
 LARGE = 50_000
 

@@ -1,6 +1,6 @@
 """Compiles one numba kernel to an object file that needs nothing of numba to run."""
 
-import importlib
+import importlib.util
 import itertools
 from typing import Any
 
@@ -10,21 +10,28 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
+from gpu_words.backends.native.arguments import Kind
 from gpu_words.backends.native.jit import jit
-from gpu_words.backends.native.kernel import Kind
-from gpu_words.support.errors import BackendError
+from gpu_words.backends.native.machine import target_machine
 
 _SLOTS = types.CPointer(types.int64)
 
 
-def compile_kernel(
-    module: str, name: str, kinds: tuple[Kind, ...], symbol: str, machine: Any
-) -> bytes:
+def is_disabled() -> bool:
+    return bool(numba.config.DISABLE_JIT)
+
+
+def overrides() -> list[str]:
+    """The settings of numba that are not as the environment has them, and so not in the key."""
+    spec = numba.config.__spec__
+    spec.loader.exec_module(fresh := importlib.util.module_from_spec(spec))
+    given = vars(fresh)
+    return [n for n in given if n.isupper() and repr(given[n]) != repr(getattr(numba.config, n))]
+
+
+def compile_kernel(module: str, name: str, kinds: tuple[Kind, ...], symbol: str) -> bytes:
     """An object file whose function `symbol` calls the kernel with arguments read from slots."""
-    if numba.config.DISABLE_JIT:
-        raise BackendError("NUMBA_DISABLE_JIT stops the kernels from compiling. Unset it.")
-    source = importlib.import_module(f"gpu_words.backends.{module.replace('.', '.kernels.', 1)}")
-    kernel = getattr(source, name)
+    kernel = getattr(importlib.import_module(module), name)
     unpack = _unpacker(types.Tuple([_numba_type(kind) for kind in kinds]))
 
     def call(slots: Any) -> Any:
@@ -37,8 +44,8 @@ def compile_kernel(
     # LLVM would abort the process on a symbol that it cannot find when linking.
     foreign = [f.name for f in code.functions if f.is_declaration and f.name[:5] != "llvm."]
     if foreign:
-        raise TypeError(f"the kernel {name} needs numba's runtime for {', '.join(foreign)}")
-    return bytes(machine.emit_object(code))
+        raise TypeError(f"it needs numba's runtime for {', '.join(foreign)}")
+    return bytes(target_machine().emit_object(code))
 
 
 def _numba_type(kind: Kind) -> Any:
@@ -50,7 +57,7 @@ def _numba_type(kind: Kind) -> Any:
 
 
 def _unpacker(arguments: Any) -> Any:
-    """A function from the slots that kernel.py packed to a tuple of the type `arguments`."""
+    """A function from the slots that arguments.py packed to a tuple of the type `arguments`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         positions = itertools.count()

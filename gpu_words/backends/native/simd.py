@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from gpu_words.backends.native.kernel import processor
+from gpu_words.backends.native.machine import processor
 
 
 class VectorType(types.Type):  # type: ignore[misc]

@@ -1,0 +1,82 @@
+"""A digest of all that decides a kernel's machine code, found without importing numba."""
+
+import hashlib
+import importlib.util
+import os
+import re
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import llvmlite
+import llvmlite.binding as llvm
+
+from gpu_words.backends.native.arguments import Kind, describe
+from gpu_words.backends.native.machine import processor
+
+ROOT = Path(__file__).parents[3]
+COMPILER = "gpu_words.backends.native.compiler"
+IDLE_SETTING = re.compile("CACHE|THREAD|CUDA|DISABLE_JIT")  # Those of numba that shape no code.
+
+# Far quicker than parsing. Ruff forbids relative imports, and a test compares this with the parser.
+_IMPORT = re.compile(rb"gpu_words[\w.]*(?: import (?:\([^)]*|.*))?")
+
+
+def kernel_key(module: str, kinds: tuple[Kind, ...]) -> str:
+    facts = _toolchain(), sorted(sources(module, COMPILER).items()), list(map(describe, kinds))
+    return hashlib.sha256(repr((module, facts)).encode()).hexdigest()[:24]
+
+
+def sources(*modules: str) -> dict[str, bytes]:
+    """The digest of each of these modules, and of all in the package that they import."""
+    found: dict[str, bytes] = {}
+    waiting = list(modules)
+    while waiting:
+        if (module := waiting.pop()) not in found:
+            found[module], imported = _read(module)
+            waiting += imported
+    return found
+
+
+def is_unchanged(module: str) -> bool:
+    """Whether source and settings are still as the key found them. Compiling reads them later."""
+    return _toolchain() == _toolchain.__wrapped__() and all(
+        _read(name) == _read.__wrapped__(name) for name in sources(module, COMPILER)
+    )
+
+
+@cache
+def _read(module: str) -> tuple[bytes, list[str]]:
+    """A module's digest, and the modules that it names."""
+    path = f"{ROOT}/{module.replace('.', '/')}"
+    source = _content(f"{path}.py") or _content(f"{path}/__init__.py")
+    imported = []
+    for statement in _IMPORT.findall(source):
+        base, *names = re.findall(r"[\w.]+", statement.decode(errors="replace"))
+        imported.append(base)
+        if (ROOT / base.replace(".", "/")).is_dir():
+            imported += [f"{base}.{name}" for name in names[1:]]
+    return hashlib.sha256(source).digest(), imported
+
+
+@cache
+def _toolchain() -> tuple[object, ...]:
+    numba = importlib.util.find_spec("numba")
+    settings = {name: value for name, value in os.environ.items() if name.startswith("NUMBA_")}
+    return (
+        llvm.get_process_triple(),
+        processor(),
+        sys.version_info[:2],
+        llvmlite.__version__,
+        # Importing importlib.metadata would take longer than loading the kernels.
+        _content(Path(numba.origin).with_name("_version.py")) if numba and numba.origin else None,
+        sorted(setting for setting in settings.items() if not IDLE_SETTING.search(setting[0])),
+        _content(".numba_config.yaml"),
+    )
+
+
+def _content(path: str | Path) -> bytes:
+    with suppress(OSError), open(path, "rb") as file:  # noqa: PTH123
+        return file.read()
+    return b""
