@@ -27,6 +27,7 @@ def assist(
     answers: options.Answers = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
@@ -42,7 +43,7 @@ def assist(
     from gpu_words.words.load import load_game_lists
 
     lists = load_game_lists(
-        guesses, answers, length, fold_accents=fold_accents, defaults=TODAYS_LISTS
+        guesses, answers, length, fold_accents=fold_accents, column=column, defaults=TODAYS_LISTS
     )
     player = Player(
         Game(*lists),

@@ -54,6 +54,7 @@ def fivewords(
     stats: Stats = False,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
@@ -70,7 +71,9 @@ def fivewords(
     if count and (limit is not None or expand or masks):
         raise InputError("--count lists no sets, so it takes no --limit, --expand or --masks.")
     clock = Stopwatch()
-    words = load_merged(sources or ["words-alpha"], length, fold_accents=fold_accents)
+    words = load_merged(
+        sources or ["words-alpha"], length, fold_accents=fold_accents, column=column
+    )
     clock.lap("read")
     request: dict[str, Any] = {
         "with_words": [normalise(word, fold_accents=fold_accents) for word in with_words or []],

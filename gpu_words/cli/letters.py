@@ -46,6 +46,7 @@ def letters(
     plot: options.Plot = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = options.BackendName.auto,
     threads: options.Threads = None,
@@ -63,7 +64,7 @@ def letters(
     choose_backend(backend.value, threads, 0)  # It needs no kernel, but bad options are refused.
     plots.check_plot(plot)
     check_outputs([plot], [source])
-    words = load_words(source, length, fold_accents=fold_accents)
+    words = load_words(source, length, fold_accents=fold_accents, column=column)
     stats = letter_stats(words)
     rows = getattr(stats, show.value)[:top]
     if plot:

@@ -20,6 +20,7 @@ def lists(
     source: Source = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
 ) -> None:
     """Show the built-in lists, or the words of one LIST.
@@ -29,11 +30,11 @@ def lists(
     from gpu_words.words.load import load_words
 
     if source is None:
-        if length is not None or fold_accents:
-            raise InputError("--length and --fold-accents apply to a LIST. Name one.")
+        if length is not None or fold_accents or column is not None:
+            raise InputError("--length, --fold-accents and --column apply to a LIST. Name one.")
         _show_builtin_lists(form)
         return
-    words = load_words(source, length, fold_accents=fold_accents)
+    words = load_words(source, length, fold_accents=fold_accents, column=column)
     if form is Format.json:
         print_json(list(words))
     elif form is Format.csv:

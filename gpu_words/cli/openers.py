@@ -61,6 +61,7 @@ def openers(
     answers: options.Answers = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
@@ -79,7 +80,7 @@ def openers(
         raise InputError("--all shows every row, so it takes no WORD, --top or --bottom.")
     plots.check_plot(plot)
     check_outputs([plot, checkpoint], [guesses, answers])
-    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents)
+    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)
     played = [normalise(word, fold_accents=fold_accents) for word in after or []]
     ranking = rank_openers(
         *lists,

@@ -70,6 +70,7 @@ def optimal(
     answers: options.Answers = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
@@ -89,7 +90,7 @@ def optimal(
         raise InputError("--all builds no tree, so it takes no -o. Drop one.")
     play_options.check_tree_output(tree_path)
     check_outputs([tree_path, checkpoint], [guesses, answers])
-    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents)
+    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)
     request: dict[str, Any] = {
         "openers": [normalise(word, fold_accents=fold_accents) for word in openers or []],
         "turns": play_options.typed_turns(turns, fold_accents),

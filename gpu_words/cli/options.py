@@ -43,6 +43,14 @@ Length = Annotated[
     ),
 ]
 FoldAccents = Annotated[bool, typer.Option("--fold-accents", help="Read é as e. ñ is kept.")]
+Column = Annotated[
+    str | None,
+    typer.Option(
+        "--column",
+        metavar="NAME|NUMBER",
+        help="The column of a table, or the JSON key, that holds a list's words.",
+    ),
+]
 Guesses = Annotated[
     str | None,
     typer.Option(

@@ -13,7 +13,7 @@ _STDIN_DESCRIPTOR = 0
 
 def check_outputs(outputs: Iterable[Path | None], lists: Iterable[str | Path | None]) -> None:
     """Before any work, refuse an output that cannot be written or that is one of these LISTs."""
-    from gpu_words.words.load import STDIN, source_path
+    from gpu_words.words.rows import STDIN, source_path
 
     inputs: list[Path | int] = []
     for source in filter(None, lists):

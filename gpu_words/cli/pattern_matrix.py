@@ -40,6 +40,7 @@ def pattern_matrix(
     answers: options.Answers = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
@@ -58,7 +59,7 @@ def pattern_matrix(
         )
     paths = output_paths(output)
     check_outputs(paths, [guesses, answers])
-    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents)
+    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)
     report = save_matrix(*lists, output, backend=backend.value, threads=threads)
     for_people = {
         "wrote": " and ".join(map(str, paths)),

@@ -46,6 +46,7 @@ def review(
     answers: options.Answers = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
@@ -60,7 +61,12 @@ def review(
 
     game = review(
         *load_game_lists(
-            guesses, answers, length, fold_accents=fold_accents, defaults=TODAYS_LISTS
+            guesses,
+            answers,
+            length,
+            fold_accents=fold_accents,
+            column=column,
+            defaults=TODAYS_LISTS,
         ),
         [normalise(word, fold_accents=fold_accents) for word in played],
         typed_word(answer, fold_accents),

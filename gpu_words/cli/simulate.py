@@ -60,6 +60,7 @@ def simulate(
     answers: options.Answers = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
@@ -78,7 +79,9 @@ def simulate(
     plots.check_plot(plot)
     play_options.check_tree_output(tree_path)
     check_outputs([tree_path, plot], [guesses, answers])
-    game = Game(*load_game_lists(guesses, answers, length, fold_accents=fold_accents))
+    game = Game(
+        *load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)
+    )
     results: list[Any] = []
     for name, opener in itertools.product(names, firsts):
         request: dict[str, Any] = {

@@ -30,6 +30,7 @@ def solve(
     answers: options.Answers = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
@@ -39,7 +40,7 @@ def solve(
     from gpu_words.words.load import load_game_lists
 
     game = solve(
-        *load_game_lists(guesses, answers, length, fold_accents=fold_accents),
+        *load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column),
         normalise(answer, fold_accents=fold_accents),
         strategy.value,
         opener=typed_word(opener, fold_accents),

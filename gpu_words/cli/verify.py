@@ -22,6 +22,7 @@ def verify(
     answers: options.Answers = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
+    column: options.Column = None,
     form: options.FormatOption = Format.table,
     backend: options.BackendOption = BackendName.auto,
     threads: options.Threads = None,
@@ -29,12 +30,13 @@ def verify(
     """Replay a tree, whoever made it, and check that it is sound."""
     from gpu_words.backends import choose_backend
     from gpu_words.trees.verify import verify_tree
-    from gpu_words.words.load import STDIN, load_game_lists
+    from gpu_words.words.load import load_game_lists
+    from gpu_words.words.rows import STDIN
 
     if path == STDIN and STDIN in (guesses, answers):
         raise InputError("stdin cannot hold both the tree and a list. Give one of them as a file.")
     choose_backend(backend.value, threads, 0)  # It needs no kernel, but bad options are refused.
-    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents)
+    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)
     tree = verify_tree(path, *lists, hard=hard, max_guesses=max_guesses, fold_accents=fold_accents)
     records = output.fields([tree], TREE_KEYS)
     if form is Format.json:

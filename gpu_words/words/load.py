@@ -2,39 +2,43 @@
 
 import logging
 import os
-import reprlib
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from pathlib import Path
-from typing import TypeAlias
 
 from gpu_words.support.errors import InputError
 from gpu_words.words.builtin import DESCRIPTIONS, builtin_text
+from gpu_words.words.rows import Source, check_column_used, raw_rows, source_path
 from gpu_words.words.sifting import SiftedList, no_words_error
 from gpu_words.words.wordlist import WordList, check_length
 
-Source: TypeAlias = str | os.PathLike[str] | Iterable[str]
-
 DEFAULT_LENGTH = 5
-STDIN = "-"
 
 _log = logging.getLogger("gpu_words")
 
 
 def load_words(
-    source: Source, length: int | None = None, *, fold_accents: bool = False
+    source: Source,
+    length: int | None = None,
+    *,
+    fold_accents: bool = False,
+    column: str | int | None = None,
 ) -> WordList:
     """Read a built-in list, a file, stdin (`-`) or an iterable of entries.
 
     Words are normalised and keep their order. Repeats, words of other lengths and entries that
     are not all letters are skipped, and a note to the `gpu_words` logger counts them. Without
-    `length`, it is the one length that the words share, else 5.
+    `length`, it is the one length that the words share, else 5. `column` picks a table's column
+    or a JSON key, by its name or by its number from 1.
     """
-    return load_merged([source], length, fold_accents=fold_accents)
+    return load_merged([source], length, fold_accents=fold_accents, column=column)
 
 
 def load_merged(
-    sources: Iterable[Source], length: int | None = None, *, fold_accents: bool = False
+    sources: Iterable[Source],
+    length: int | None = None,
+    *,
+    fold_accents: bool = False,
+    column: str | int | None = None,
 ) -> WordList:
     """Read several lists as one, in order."""
     length = None if length is None else check_length(length)
@@ -44,7 +48,7 @@ def load_merged(
             distinct.append(source)
     if not distinct:
         raise InputError("no word list was given. Name a built-in list or a file.")
-    lists = [_read(source, fold_accents) for source in distinct]
+    lists = _read_all(distinct, fold_accents, column)
     return _select(lists, length or _shared_length(lists) or DEFAULT_LENGTH)
 
 
@@ -54,13 +58,14 @@ def load_game_lists(
     length: int | None = None,
     *,
     fold_accents: bool = False,
+    column: str | int | None = None,
     defaults: tuple[str, str] = ("wordle", "wordle-answers"),
 ) -> tuple[WordList, WordList]:
     """Read the guesses and the answers at one length. One given alone serves as both."""
     length = None if length is None else check_length(length)
     given = [source for source in (guesses, answers) if source is not None] or list(defaults)
     if len(given) == 1 or _is_same(*given):
-        sifted = _read(given[0], fold_accents)
+        (sifted,) = _read_all(given[:1], fold_accents, column)
         words = _select([sifted], length or _shared_length([sifted]) or DEFAULT_LENGTH)
         if len(given) == 1:
             missing = "--guesses" if guesses is None else "--answers"
@@ -69,7 +74,7 @@ def load_game_lists(
             )
         return words, words
 
-    guess_list, answer_list = (_read(source, fold_accents) for source in given)
+    guess_list, answer_list = _read_all(given, fold_accents, column)
     if length is None:
         of_guesses, of_answers = _shared_length([guess_list]), _shared_length([answer_list])
         if of_guesses and of_answers and of_guesses != of_answers:
@@ -79,13 +84,6 @@ def load_game_lists(
             )
         length = of_guesses or of_answers or DEFAULT_LENGTH
     return _select([guess_list], length), _select([answer_list], length)
-
-
-def source_path(source: Source) -> Path | None:
-    """The file that a LIST names: None for a built-in list, stdin or an iterable."""
-    if isinstance(source, str):
-        return None if source == STDIN or source in DESCRIPTIONS else Path(source)
-    return Path(os.fsdecode(source)) if isinstance(source, os.PathLike) else None
 
 
 def _is_same(first: Source, second: Source) -> bool:
@@ -100,51 +98,24 @@ def _is_same(first: Source, second: Source) -> bool:
     )
 
 
-def _read(source: Source, fold_accents: bool) -> SiftedList:
-    if isinstance(source, str) and source in DESCRIPTIONS:
-        is_hiding = os.path.isfile(source)  # noqa: PTH113 (Path.is_file can raise)
-        remarks = [f"this is the built-in list, and ./{source} is the file"] * is_hiding
-        return SiftedList(source, remarks, ["\n" + builtin_text(source)], is_builtin=True)
-    if isinstance(source, str | os.PathLike):
-        return _read_file(os.fsdecode(source), source_path(source), fold_accents)
-    if isinstance(source, Iterable) and not isinstance(source, bytes | bytearray):
-        return _read_iterable(source, fold_accents)
-    raise InputError(
-        f"{reprlib.repr(source)} is not a word list. "
-        "Pass a built-in name, a path or an iterable of str."
-    )
+def _read_all(
+    sources: Iterable[Source], fold_accents: bool, column: str | int | None
+) -> list[SiftedList]:
+    lists = [_read(source, fold_accents, column) for source in sources]
+    check_column_used(sifted.reading for sifted in lists)
+    return lists
 
 
-def _read_file(name: str, path: Path | None, fold_accents: bool) -> SiftedList:
-    # Most runs use built-in lists only, and need not import the readers.
-    from gpu_words.words.readers.decoding import decode
-    from gpu_words.words.readers.formats import read_entries
-    from gpu_words.words.readers.sources import read_file, read_stdin
-
-    if not name or "\0" in name:
-        raise InputError(f"{name!r} is not a file name. Name a built-in list or a file.")
-    sifted = SiftedList(name if path else "stdin", [])
-    data, suffix = read_file(path, sifted.label) if path else read_stdin(sifted.label)
-    batches = read_entries(
-        decode(data, sifted.label, sifted.remarks), suffix, sifted.label, sifted.remarks
-    )
-    del data
-    for batch in batches:
+def _read(source: Source, fold_accents: bool, column: str | int | None) -> SiftedList:
+    rows, reading = raw_rows(source, column)
+    if isinstance(source, str) and source in DESCRIPTIONS:  # Its words need no sifting.
+        if os.path.isfile(source):  # noqa: PTH113 (Path.is_file can raise)
+            reading.remarks.append(f"this is the built-in list, and ./{source} is the file")
+        return SiftedList(reading, ["\n" + builtin_text(source)], is_builtin=True)
+    sifted = SiftedList(reading)
+    while batch := [entry for entry, _, _ in islice(rows, 1 << 16)]:
         sifted.add(batch, fold_accents)
-    return sifted
-
-
-def _read_iterable(source: Iterable[str], fold_accents: bool) -> SiftedList:
-    sifted = SiftedList("the given list", [])
-    entries = iter(source)
-    while batch := list(islice(entries, 1 << 16)):
-        for entry in batch:
-            if not isinstance(entry, str):
-                raise InputError(
-                    f"the entry {reprlib.repr(entry)} is not a str. Pass words as str."
-                )
-        stripped = map(str.strip, batch)
-        sifted.add((entry for entry in stripped if not entry.startswith("#")), fold_accents)
+    reading.remarks += ["its numbers are not used"] * bool(reading.number_columns)
     return sifted
 
 

@@ -8,7 +8,7 @@ from itertools import filterfalse
 
 from gpu_words.support.errors import InputError
 from gpu_words.words.normalise import has_loose_mark, normalise_all
-from gpu_words.words.readers.text import quoted
+from gpu_words.words.readers.reading import Reading, counted, quoted
 from gpu_words.words.wordlist import MAX_LENGTH, MIN_LENGTH
 
 _NOT_LETTERS = "not all letters"
@@ -19,13 +19,16 @@ _LOOSE_MARK = "with a combining mark"
 class SiftedList:
     """The words of a list, of all lengths and with repeats, and what became of the rest."""
 
-    label: str
-    remarks: list[str]
+    reading: Reading
     # Normalised words, with a newline before and after each: far smaller than a str for each.
     blocks: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # by cause
     example: str = ""  # the first entry that is not all letters
     is_builtin: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.reading.label
 
     def add(self, entries: Iterable[str], fold_accents: bool) -> None:
         entries = normalise_all(list(filter(None, entries)), fold_accents=fold_accents)
@@ -58,12 +61,12 @@ class SiftedList:
         """One line on what was kept and skipped. A built-in list read whole needs none."""
         others = sum(block.count("\n") - 1 for block in self.blocks) - kept - repeats
         causes = [f"{others:,} of other lengths"] * bool(others) + self._causes()
-        causes += [_count(repeats, "repeat")] * bool(repeats)
-        if self.is_builtin and not causes and not self.remarks:
+        causes += [counted(repeats, "repeat")] * bool(repeats)
+        if self.is_builtin and not causes and not self.reading.remarks:
             return None
-        parts = [f"{self.label}: kept {_count(kept, 'word')} of {length} letters"]
+        parts = [f"{self.label}: kept {counted(kept, 'word')} of {length} letters"]
         parts += [f"skipped {', '.join(causes)}"] * bool(causes)
-        return "; ".join(parts + self.remarks)
+        return "; ".join(parts + self.reading.remarks)
 
     def _causes(self) -> list[str]:
         such_as = {_NOT_LETTERS: f" (such as {quoted(self.example)})"}
@@ -79,14 +82,14 @@ def no_words_error(lists: Sequence[SiftedList], length: int) -> InputError:
         skipped += sifted.skipped
         for block in sifted.blocks:
             lengths.update(map(len, block.split()))
-    reading = "".join(f"; {remark}" for sifted in lists for remark in sifted.remarks)
+    reading = "".join(f"; {remark}" for sifted in lists for remark in sifted.reading.remarks)
     total = lengths.total() + skipped.total()
     if not total:
         cause = f"no entries{reading}" if reading else "it is empty"
         return InputError(f"no words in {label} ({cause}). Give a word a line.")
 
     commonest = lengths.most_common(3)
-    causes = [f"{count:,} of {_count(letters, 'letter')}" for letters, count in commonest]
+    causes = [f"{count:,} of {counted(letters, 'letter')}" for letters, count in commonest]
     if others := lengths.total() - sum(count for _, count in commonest):
         causes.append(f"{others:,} of other lengths")
     such_as = {}
@@ -114,7 +117,3 @@ def no_words_error(lists: Sequence[SiftedList], length: int) -> InputError:
 def _word_of_another_length(lengths: set[int]) -> str:
     excluded = "".join(rf"(?!.{{{length}}}\n)" for length in lengths)
     return rf"\n{excluded}(.{{{MIN_LENGTH},{MAX_LENGTH}}})\n"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -7,6 +7,7 @@ import os
 import reprlib
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, overload
 
 from gpu_words.support.errors import InputError
@@ -61,7 +62,7 @@ class WordList(Sequence[str]):
     def index(self, value: Any, start: int = 0, stop: int = sys.maxsize) -> int:
         """Where the word first occurs. Raises ValueError if it does not."""
         if value not in self:
-            raise ValueError(f"{value!r} is not in the word list")
+            raise ValueError(f"{reprlib.repr(value)} is not in the word list")
         if (start, stop) == (0, sys.maxsize):
             return self._places()[value]
         return self._words.index(value, start, stop)
@@ -140,16 +141,22 @@ def check_word(word: str, *, length: int | None = None, fold_accents: bool = Fal
 
 def check_length(length: int) -> int:
     """The length as an int, or InputError if no word can have it."""
-    if not (hasattr(length, "__index__") and MIN_LENGTH <= length <= MAX_LENGTH):
-        raise InputError(
-            f"cannot use a length of {length!r}. "
-            f"Give --length a whole number from {MIN_LENGTH} to {MAX_LENGTH}."
-        )
-    return operator.index(length)
+    with suppress(TypeError):
+        if MIN_LENGTH <= operator.index(length) <= MAX_LENGTH:
+            return operator.index(length)
+    raise InputError(
+        f"cannot use a length of {reprlib.repr(length)}. "
+        f"Give --length a whole number from {MIN_LENGTH} to {MAX_LENGTH}."
+    )
+
+
+def is_iterable(value: object) -> bool:
+    """An array of no dimensions claims to be iterable, and is not."""
+    return isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0
 
 
 def _check_words(words: Iterable[str]) -> tuple[str, ...]:
-    if isinstance(words, str | bytes | bytearray | os.PathLike) or not isinstance(words, Iterable):
+    if isinstance(words, str | bytes | bytearray | os.PathLike) or not is_iterable(words):
         raise InputError(
             f"expected a sequence of words, not {reprlib.repr(words)}. "
             "Pass a list of str, or read a built-in list or a file with load_words()."

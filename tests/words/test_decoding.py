@@ -6,10 +6,10 @@ import pytest
 
 from gpu_words.support.errors import InputError
 
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
-@pytest.mark.parametrize("encoding", [*UNICODE, "latin-1"])
+@pytest.mark.parametrize("encoding", [*UNICODE, "utf-16-le", "utf-16-be", "latin-1"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_ending_gives_the_same_words(read, encoding, end):
     words = ["señor", "crane", "größe"]
@@ -18,7 +18,7 @@ def test_any_encoding_and_line_ending_gives_the_same_words(read, encoding, end):
 
 @pytest.mark.parametrize("encoding", UNICODE)
 @pytest.mark.parametrize("words", [["слово", "книга"], ["一心一意", "三三两两"], ["がっこう"]])
-def test_other_scripts_are_read_with_or_without_a_byte_order_mark(read, encoding, words):
+def test_other_scripts_are_read_in_any_unicode_encoding(read, encoding, words):
     assert read("".join(f"{word}\n" for word in words).encode(encoding)) == words
 
 
@@ -27,9 +27,16 @@ def test_fallback_to_latin_1_is_noted_and_has_the_windows_letters(read, notes):
     assert "Latin-1" in notes[0]
 
 
-def test_damaged_byte_in_utf_8_spoils_only_its_own_word(read, notes):
-    assert read("fêtes\nrêves\n".encode() + b"cr\xffne\n") == ["fêtes", "rêves"]
-    assert "damaged bytes" in notes[0]
+@pytest.mark.parametrize("word", ["käfer", "niños", "aaa中", "été"])
+def test_tiny_file_is_not_taken_for_another_encoding(read, word):
+    assert read(f"{word}\n") == [word]
+    if word[-1] != "中":
+        assert read(f"{word}\n".encode("cp1252")) == [word]
+
+
+def test_zeros_that_pad_a_word_are_left_out_with_a_note(read, notes):
+    assert read(b"crane\0\0\nslate\n") == ["crane", "slate"]
+    assert "zero bytes" in notes[0]
 
 
 def test_marks_of_joined_files_are_not_part_of_words(read):
@@ -39,9 +46,9 @@ def test_marks_of_joined_files_are_not_part_of_words(read):
 REFUSED = {
     "random": (random.Random(0).randbytes(4096), "binary"),
     "random without zeros": (random.Random(0).randbytes(4096).replace(b"\0", b""), "binary"),
-    "zeros": (bytes(100), "binary"),
-    "one zero": (b"crane\n\0slate\nbrick\njumpy\n\n", "binary"),
-    "late zero": (b"crane\n" * 20_000 + b"\0", "binary"),
+    "zeros": (bytes(100), "zero bytes"),
+    "unmarked": ("слово\nкнига\n".encode("utf-16-le"), "Save it as UTF-8"),
+    "two encodings": ("crane\nfêtes\n".encode() + b"se\xf1or\n", "line 2 .* Save it as UTF-8"),
     "png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
     "pdf": (b"%PDF-1.7\nstream\n", "PDF"),
     "html": (b"<!DOCTYPE html>\n<p>there is no such page</p>", "web page"),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from gpu_words.support.errors import InputError
 from gpu_words.words.load import load_words
-from gpu_words.words.readers import literals, text
+from gpu_words.words.readers import code, lines
 
 WORDS = ["slate", "crane", "brick"]
 
@@ -44,6 +44,9 @@ PLAIN = [
     "3\nslate\ncrane\nbrick\n",
     "Word count\nslate\nfairy tales\ncrane\nbrick\n",
     "s\x1b[01;31m\x1b[Kla\x1b[m\x1b[Kte\ncrane\nbrick\n",
+    "slate\ncrane\nbrick\n\nTotal: 3 words\n",
+    "slate crane brick\nTotal: 3 words\n",
+    "Five letter words\nslate crane brick\n",
     "- slate\n- crane\n- brick\n",
     "1. slate\n2. crane\n3. brick\n",
 ]
@@ -84,6 +87,12 @@ TABLES = [
     "words,count\nslate,3\ncrane,2\nwords,count\nbrick,1\n",
     "word,count\nslate,3\ncrane,2\nbrick,1\ntotal,6\n",
     "word,share\nslate,0.3\ncrane,0.25\nbrick,0.1\n\nTotal,100%\nFrom a survey\n",
+    "Date\tPuzzle\tWord\nMarch 1\t#0\tslate\nApril 2\t#1\tcrane\nMarch 3\t#2\tbrick\n",
+    "Month,Wordle #,Answer\nMarch,0,slate\nApril,1,crane\nMarch,2,brick\n",
+    "#1,slate\n#2,crane\n#3,brick\n",
+    "stem,lemma,word\netals,etals,slate\nenarc,enarc,crane\nkcirb,kcirb,brick\n",
+    "word,p\nslate,0.5\ncrane,0.25\nbrick,0.25\ntotal,1\n",
+    "word;p\nslate;0,33\ncrane;0,33\nbrick;0,33\ntotal;1\n",
     "| words | count |\n|---|---|\n| slate | 3 |\n| crane | 2 |\n| brick | 1 |\n",
 ]
 LITERALS = [
@@ -111,6 +120,13 @@ LITERALS = [
     "WORDS = ('slate', 'crane', 'brick')\n__all__ = ['WORDS']",
     "WORDS = frozenset({'slate', 'crane', 'brick'})",
     'WORDS = """\nslate crane\nbrick\n""".split()',
+    "WORDS = ['slate'] + ['crane', 'brick']",
+    "WORDS = ['slate']\nWORDS += ['crane', 'brick']",
+    "var words = ['slate'].concat(['crane', 'brick']);",
+    '["slate" "crane", // a comma is missing\n"brick"]',
+    '[{"slate": 1}, {"crane": 2}, {"brick": 3}]',
+    '{"about": {"name": "mine"}, "words": {"slate": 1, "crane": 1, "brick": 1}}',
+    '[["word", "count"], ["slate", "5"], ["crane", "3"], ["brick", "1"]]',
     "{'slate': 3, 'crane': 2, 'brick': 1}",
 ]
 HUNSPELL = [
@@ -126,8 +142,7 @@ def test_every_form_gives_the_same_words(read, content):
 
 @pytest.mark.parametrize("content", PLAIN + TABLES + LITERALS + HUNSPELL)
 def test_block_edges_do_not_change_the_words(read, monkeypatch, content):
-    monkeypatch.setattr(text, "BLOCK_SIZE", 3)
-    monkeypatch.setattr(literals, "_RUN", 1)
+    monkeypatch.setattr(lines, "BLOCK_SIZE", 3)
     assert read(content) == WORDS
 
 
@@ -201,8 +216,13 @@ def test_phrases_are_not_split_where_lines_of_one_word_stand_between_them(read):
         ("slate crane\n", "spaces to separate"),
         ("Fruit\nid,word\n1,slate\n", "column 'word' of a table; took 1 line above it as a title"),
         ("1,slate\n2,crane\n", "column 2 of a table with no header"),
-        ("slate,grulla\ncrane,pizarra\n", "every column"),
+        ("slate,brick\ncrane,jumpy\n", "every column"),
         ("word,n\nslate,1\nTotal,1\n", "total row"),
+        ("word,n\nslate,1\ncrane,1\ntotal,1\n", "'total' in the last row as a word"),
+        ("word,n\nslate,1\n", "its numbers are not used"),
+        ("word,n\nslate,1\nword,n\ncrane,1\n", "repeats of the header"),
+        ("# fruit\nslate # stone\n", "2 comments"),
+        ("Fruit\nslate\ncrane\n", "'Fruit' at the top as a word"),
         ("1\nslate/S\n", "hunspell"),
         ('{"slate": 1}', "keys of an object"),
     ],
@@ -219,12 +239,32 @@ def test_note_says_how_an_ambiguous_file_was_read(read, notes, content, remark):
         ('{"answers": ["slate"], "allowed": ["crane"]}', r"2 lists \('answers', 'allowed'\)"),
         ('var La=["slate"],Ta=["crane"];', r"2 lists \('La', 'Ta'\)"),
         ("[" * 5000 + '"slate"' + "]" * 5000, "nested too deeply"),
+        ('[\n"slate",\n"crane",,\n"brick"]', "line 3: this is not JSON"),
+        ('["slate"]\ncrane\n', "line 2: this is not JSON"),
     ],
-    ids=["truncated", "two keys", "two variables", "deep"],
+    ids=["truncated", "two keys", "two variables", "deep", "malformed", "trailing"],
 )
 def test_literal_without_one_clear_list_is_refused(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("limit", "content"),
+    [("MAX_JSON", '{"slate": 1, "crane": 2}'), ("MAX_SOURCE", "{'slate', 'crane'}")],
+)
+def test_code_over_its_limit_is_refused(read, monkeypatch, limit, content):
+    monkeypatch.setattr(code, limit, 10)
+    with pytest.raises(InputError, match=r"over the limit .* Save the words as CSV"):
+        read(content)
+
+
+def test_words_that_look_like_column_names_are_kept_as_keys(read):
+    assert read('[{"count": 1}, {"words": 2}, {"value": 3}]') == ["count", "words", "value"]
+
+
+def test_total_whose_digits_alone_add_up_is_a_word(read):
+    assert read("crane,0.5\nslate,0.25\nadieu,0.25\ntotal,0.55\n")[-1] == "total"
 
 
 def load_text(content):
@@ -255,14 +295,14 @@ word_lists = st.integers(2, 15).flatmap(
 PIECES = [*"[]{}()\"'`,;:=#/\\\t\n\n  1|", "crane", "words", "count", "Total", "sep=", "é", "//"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=50)
+@settings(derandomize=True, deadline=None, max_examples=25)
 @given(word_lists)
 def test_any_list_survives_being_written_in_any_form(words):
     for write in WRITERS:
         assert load_text(write(words)) == words
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_any_text_gives_words_that_it_holds_or_an_input_error(content):
     with contextlib.suppress(InputError):

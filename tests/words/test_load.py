@@ -1,14 +1,16 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from gpu_words.support.errors import InputError
-from gpu_words.words.load import load_game_lists, load_merged, load_words, source_path
+from gpu_words.words.load import load_game_lists, load_merged, load_words
+from gpu_words.words.rows import source_path
 
 
 def test_note_says_what_was_kept_and_skipped_by_cause(read, notes, capsys):
-    assert read("Slate\nit's\nr2d2\nad hoc\nco-op\ncrane\nSLATE\nplanet\n") == ["slate", "crane"]
+    assert read("Slate\nit's\nr2d2\nad hoc\nco-op\nCrane\nSLATE\nplanet\n") == ["slate", "crane"]
     assert notes == [
         "list.txt: kept 2 words of 5 letters; skipped 1 of other lengths, "
         '4 not all letters (such as "it\'s"), 1 repeat'
@@ -37,7 +39,7 @@ def test_list_without_a_usable_word_is_refused(read, content):
         read(content)
 
 
-@pytest.mark.parametrize("length", [0, 1, 16, -5, 5.0, "5", True])
+@pytest.mark.parametrize("length", [0, 1, 16, -5, 5.0, "5", True, np.array(5.0), np.array([5, 6])])
 def test_impossible_length_is_refused(length):
     with pytest.raises(InputError, match=r"--length .* 2 to 15"):
         load_words("wordle", length)
@@ -58,10 +60,29 @@ def test_iterable_is_read_as_leniently_as_a_file():
     assert load_words(iter(entries)) == ["crane", "slate"]
 
 
-@pytest.mark.parametrize("source", [None, 5, b"wordle", ["crane", None], "", "a\0b"])
+@pytest.mark.parametrize(
+    "source", [None, 5, b"wordle", ["crane", None], "", "a\0b", np.array("crane")]
+)
 def test_source_of_the_wrong_kind_is_refused(source):
     with pytest.raises(InputError):
         load_words(source)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"source": "crane\n" * 500},
+        {"source": "crane " * 500},
+        {"source": [["crane"] * 500]},
+        {"source": "wordle", "length": [5] * 500},
+        {"source": "wordle", "column": ["word"] * 500},
+        {"source": "wordle", "column": "word" * 500},
+    ],
+)
+def test_message_does_not_hold_a_whole_input(arguments):
+    with pytest.raises(InputError) as caught:
+        load_words(**arguments)
+    assert len(str(caught.value)) < 200
 
 
 def test_built_in_name_wins_over_a_file_of_that_name(write, notes):

@@ -36,6 +36,7 @@ def test_numpy_strings_become_plain_ones():
         ("wordle", "load_words"),
         (b"wordle", "load_words"),
         (Path("words.txt"), "load_words"),
+        (np.array("crane"), "sequence of words"),
         (None, "sequence of words"),
     ],
 )

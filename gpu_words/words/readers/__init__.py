@@ -1,1 +1,1 @@
-"""From the bytes of a file to its entries."""
+"""Turns the bytes of a file into rows of an entry and its number."""

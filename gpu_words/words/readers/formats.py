@@ -2,68 +2,68 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
-from gpu_words.words.readers.literals import is_literal, read_literal
+from gpu_words.words.readers.code import is_code, parse_code
+from gpu_words.words.readers.decoding import decode
+from gpu_words.words.readers.lines import find_separator, numbered_lines, split_cells
 from gpu_words.words.readers.plain import read_plain
-from gpu_words.words.readers.tables import find_table, read_table
-from gpu_words.words.readers.text import blocks, lines_of, without_comments
+from gpu_words.words.readers.reading import RawRow, Reading, counted
+from gpu_words.words.readers.sources import Content
+from gpu_words.words.readers.structures import read_structure
+from gpu_words.words.readers.tables import SAMPLE_ROWS, read_table
+from gpu_words.words.readers.workbooks import sheet_text
 
-_SAMPLE_SIZE = 1 << 14
-_HUNSPELL_ENTRY = r"(?m)^\S+(?:/\w|[ \t]+[a-z]{2}:\S)"
-_MATRIX_TOP = r"guess,.*\n(?=\w+(?:,[BYG]{2,})+$)"
-_WORD_COLON_COUNT = r"(?m)^[^:\s]+:\d[\d.,]*[ ]*$"
+_HUNSPELL = r"\s*\d+[ \t]*\n(?:.*\n){0,1000}?\S+(?:/\w|[ \t]+[a-z]{2}:\S)"
+_MATRIX = r"guess,.*\n(?=\w+(?:,[BYG]{2,})+(?:\n|$))"
+# Each first branch steps over what only looks like a comment: a quoted cell, `c#`, and a cell
+# such as `#12` or `Wordle #` that has another after it.
+_COMMENT = re.compile(
+    r'(?m)("[^"\n]*"|^#(?:\d*[,;|]|\d+\t|\t.+\t)|(?<=\S)[ \t]+#(?:\w* *[,;|]|.*\t(?=\S)))'
+    r"|(?<!\S)(?:#|//).*"
+)
 
 
-def read_entries(text: str, suffix: str, label: str, remarks: list[str]) -> Iterator[list[str]]:
-    """The entries of a file, in batches and without spaces around them. Some may be empty.
-
-    Each choice between two readings is added to `remarks`, by the time the batches end.
-    """
-    if header := re.match(_MATRIX_TOP, text, re.MULTILINE):
-        return _read_matrix(text[header.end() :], remarks)
+def read_content(content: Content, reading: Reading) -> Iterator[RawRow]:
+    """The rows of a file. Some entries may be empty."""
+    if content.suffix == ".xlsx":
+        return _read_text(sheet_text(content.data, reading), ".csv", "\t", reading)
+    text = decode(content.data, reading.label, reading.remarks)
     if "```" in text:  # Pasted with its Markdown fence.
         text = re.sub(r"(?m)^```\w*[ ]*$", "", text)
-    if is_literal(text):
-        return read_literal(text, label, remarks)
-
-    text = without_comments(text)
-    if count := re.match(r"\s*\d+[ \t]*\n", text):
-        if suffix == ".dic" or re.search(_HUNSPELL_ENTRY, _sample(text)):
-            return _read_hunspell(text[count.end() :], remarks)
-    elif suffix == ".dic":
-        return _read_hunspell(text, remarks)
-    if unquoted_array := re.fullmatch(r"\s*\[([^][]*)\]\s*", text):
-        text = unquoted_array[1]
-
-    delimiter = None
-    if declared := re.match(r'\s*"?sep=([^\w"\n])"?.*\n', text):  # Excel's hint
-        delimiter, text = declared[1], text[declared.end() :]
-    sample = _sample(text)
-    if not delimiter and 2 * len(re.findall(_WORD_COLON_COUNT, sample)) > sample.count("\n"):
-        delimiter = ":"
-    if table := find_table(sample, delimiter):
-        return read_table(text, table, remarks)
-    return read_plain(text, sample, suffix in (".csv", ".tsv"), remarks)
+    if is_code(text):
+        return read_structure(parse_code(text, reading), reading)
+    if re.match(_MATRIX, text):  # Its patterns look like words.
+        reading.remarks.append("read column 'guess' of a pattern matrix")
+        return ((line.partition(",")[0], "", n) for n, line in numbered_lines(text) if n > 1)
+    if content.suffix == ".dic" or re.match(_HUNSPELL, text):
+        return _read_hunspell(_without_comments(text, reading), reading)
+    if declared := re.match(r'\s*("?sep=([^\w"\n])"?.*)', text):  # Excel's hint
+        return _read_text(text.replace(declared[1], "", 1), ".csv", declared[2], reading)
+    if unquoted_array := re.fullmatch(r"(\s*)\[([^][]*)\]\s*", text):
+        text = "".join(unquoted_array.groups())
+    return _read_text(text, content.suffix, None, reading)
 
 
-def _sample(text: str) -> str:
-    """The start of the text, in whole lines where there are several."""
-    first = re.search(r"\S", text)
-    start = text.rfind("\n", 0, first.start()) + 1 if first else 0
-    sample = text[start : start + _SAMPLE_SIZE]
-    end = sample.rfind("\n")
-    return sample[:end] if len(sample) == _SAMPLE_SIZE and end > _SAMPLE_SIZE / 2 else sample
+def _read_text(text: str, suffix: str, separator: str | None, reading: Reading) -> Iterator[RawRow]:
+    text = _without_comments(text, reading)
+    sample = [line[:2000] for _, line in islice(numbered_lines(text), SAMPLE_ROWS)]
+    separator = separator or find_separator(sample)
+    table = read_table(partial(split_cells, text, separator), reading, separator)
+    return table or read_plain(text, sample, suffix in (".csv", ".tsv"), reading)
 
 
-def _read_hunspell(text: str, remarks: list[str]) -> Iterator[list[str]]:
-    """A line is `stem/FLAGS po:field`. One that starts with a tab is a comment."""
-    remarks.append("read as a hunspell dictionary: stems only, with no affixes added")
-    for block in blocks(text):
-        stems = re.sub(r"(?m)(?:/|\t| [a-z]{2}:).*", "", block)
-        yield list(map(str.strip, stems.split("\n")))
+def _without_comments(text: str, reading: Reading) -> str:
+    if "#" not in text and "//" not in text:
+        return text
+    if count := sum(not match[1] for match in _COMMENT.finditer(text)):
+        reading.remarks.append(f"left out {counted(count, 'comment')}")
+    return _COMMENT.sub(lambda match: match[1] or "", text)
 
 
-def _read_matrix(rows: str, remarks: list[str]) -> Iterator[list[str]]:
-    """The CSV that pattern-matrix writes, whose patterns look like words."""
-    remarks.append("read column 'guess' of a pattern matrix")
-    yield [line.partition(",")[0].strip() for line in lines_of(rows)]
+def _read_hunspell(text: str, reading: Reading) -> Iterator[RawRow]:
+    """A count, then lines of `stem/FLAGS po:field`. One that starts with a tab is a comment."""
+    reading.remarks.append("read as a hunspell dictionary: stems only, with no affixes added")
+    stems = re.sub(r"\A(\s*)\d+[ \t]*(?=\n)|(?:/|\t| [a-z]{2}:).*", r"\1", text)
+    return ((stem.strip(), "", number) for number, stem in numbered_lines(stems))

@@ -3,22 +3,27 @@
 import re
 from collections.abc import Sequence
 
+from gpu_words.words.readers.numbers import values
+
 _PLAIN = "word words wordlist"
 _SYNONYMS = """
     answer answers entry entries guess guesses headword lemma solution solutions spelling term
     terms token tokens vocab vocabulary
     mot mots palabra palabras palavra palavras parola parole woord woorden wort wörter слово
 """
-_OTHERS = """
-    category class comment count counts date def definition description difficulty example freq
-    frequencies frequency id index language len length letters level meaning n name no note notes
-    num number occurrences of part percent points pos prob probability rank score share source
-    speech tag tags text total translation type value weight zipf
+_WEIGHTS = """
+    count counts freq frequencies frequency occurrences percent prob probability share weight
     anzahl frecuencia fréquence häufigkeit
+"""
+_LABELS = "date id index len length letters no rank"
+_OTHERS = """
+    category class comment def definition description difficulty example language level meaning n
+    name note notes num number of part points pos score source speech tag tags text total
+    translation type value zipf
 """
 PLAIN_NAMES = frozenset(_PLAIN.split())
 WORD_NAMES = PLAIN_NAMES.union(_SYNONYMS.split())
-OTHER_NAMES = frozenset(_OTHERS.split())
+OTHER_NAMES = frozenset(f"{_WEIGHTS} {_LABELS} {_OTHERS}".split())
 
 
 def name_parts(name: str) -> list[str]:
@@ -36,6 +41,21 @@ def word_columns(names: Sequence[str]) -> list[int]:
     ranks = [_rank(name_parts(name)) for name in names]
     best = max(ranks, default=0)
     return [place for place, rank in enumerate(ranks) if best and rank == best]
+
+
+def number_columns(names: Sequence[str], columns: Sequence[Sequence[str]]) -> list[int]:
+    """Of columns of figures, those that may be weights: `count`, else any but ranks and dates."""
+    named, others = [], []
+    for place, (name, cells) in enumerate(zip(names, columns, strict=True)):
+        parts, digits = set(name_parts(name)), [cell.strip("#.)") for cell in cells]
+        counts_rows = any(digits == [str(n + i) for i in range(len(cells))] for n in (0, 1))
+        if parts.intersection(_LABELS.split()):
+            continue
+        if parts.intersection(_WEIGHTS.split()):
+            named.append(place)
+        elif any(map(values, cells)) and not (counts_rows and len(cells) > 2):
+            others.append(place)
+    return named or others
 
 
 def _rank(parts: list[str]) -> int:

@@ -2,120 +2,114 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
+from gpu_words.words.readers.columns import has_own_case, have_one_length
+from gpu_words.words.readers.lines import numbered_lines, unquote
 from gpu_words.words.readers.names import PLAIN_NAMES, WORD_NAMES, is_column_name, name_parts
-from gpu_words.words.readers.text import blocks, have_one_length, lines_of, quoted, unquote
+from gpu_words.words.readers.reading import RawRow, Reading, counted, quoted
 
 _PUNCTUATION = ",;\t|，；、"
-_QUOTES = "\"'“‘"
+_SPACES = " \xa0\u3000"
 _MAX_TITLE_LINES = 5
+_FOOTER = r"(?i)\n[ \t]*((?:grand )?total\b[^\w\n]*(?:words\W*)?\d.*)\s*\Z"
 
 
-def read_plain(text: str, sample: str, is_csv: bool, remarks: list[str]) -> Iterator[list[str]]:
-    """The entries, in batches. `sample` is the start of the text, and decides what splits it."""
-    lines = [line.strip() for line in lines_of(sample)]
-    top = _lines_above_words(lines, is_csv, remarks)
-    for line in lines[:top]:
-        text = text[text.index(line) + len(line) :]
-    lines = lines[top:]
+def read_plain(text: str, sample: list[str], is_csv: bool, reading: Reading) -> Iterator[RawRow]:
+    """`sample` is the first lines of the text, and decides what splits it."""
+    if footer := re.search(_FOOTER, text[-200:]):
+        reading.remarks.append(f"left out the total {quoted(footer[1])}")
+        text, sample = (
+            text[: -len(footer[0])],
+            [s for s in sample if s.strip() != footer[1].strip()],
+        )
+    top = _lines_above_words(sample, is_csv, reading)
+    lines = [line.strip() for line in sample[top:]]
 
     separators = "\n"
-    punctuated = sum(len(_split(line, _PUNCTUATION)) > 1 for line in lines)
-    if punctuated >= len(lines) / 2 or have_one_length(_split(sample, _PUNCTUATION + "\n")):
+    rows = [_split(line, _PUNCTUATION) for line in lines]
+    punctuated = sum(len(row) > 1 for row in rows)
+    if punctuated >= len(lines) / 2 or have_one_length(cell for row in rows for cell in row):
         separators += _PUNCTUATION
     if _spaces_split_words(lines, separators):
-        separators += " \xa0\u3000"
-        remarks.append("took spaces to separate words")
+        separators += _SPACES
+        reading.remarks.append("took spaces to separate words")
     elif punctuated == len(lines) > 1:
-        remarks.append("read every column as words")
-    boundary = f'\n|[{separators}](?= *")' if '"' in sample else f"[{separators}]"
-    for block in blocks(text, boundary):  # Never inside a quoted entry.
-        yield _split(block, separators)
+        reading.remarks.append("read every column as words")
+    for number, line in islice(numbered_lines(text), top, None):
+        if line.isalpha():
+            yield line, "", number
+        else:
+            yield from ((entry, "", number) for entry in _split(line, separators))
 
 
-def _split(text: str, separators: str) -> list[str]:
-    if any(quote in text for quote in _QUOTES):
-        cell = rf'[ ]*"[^"\n]*"[ ]*(?![^{separators}])|[^{separators}]+'
-        if " " in separators:
-            cell = cell.replace("[ ]*", "")
-        cells = re.findall(cell, text)
-        return [unquote(cell.strip().strip(_PUNCTUATION)) for cell in cells]
-    for separator in separators:
-        text = text.replace(separator, "\n")
-    entries = list(map(str.strip, text.split("\n")))
-    if any(mark in text for mark in _PUNCTUATION):  # Empty cells beside a lone entry.
-        entries = [entry.strip(_PUNCTUATION).strip() for entry in entries]
-    return entries
+def _split(line: str, separators: str) -> list[str]:
+    spaces = "" if " " in separators else "[ ]*"
+    cells = re.findall(rf'{spaces}"[^"\n]*"{spaces}(?![^{separators}])|[^{separators}]+', line)
+    entries = (unquote(cell.strip().strip(_PUNCTUATION)) for cell in cells)
+    return [entry for entry in entries if entry.strip('"')]
 
 
 def _spaces_split_words(lines: list[str], separators: str) -> bool:
     """Whether `ad hoc` is two words here. It is one entry where most entries have no space."""
     text = "\n".join(lines)
-    cells = [cell.split() for cell in _split(re.sub(r'"[^"\n]*"', "_", text), separators) if cell]
+    cells = [cell.split() for cell in _split(re.sub(r'"[^"\n]*"', "_", text), separators)]
     spaced = [cell for cell in cells if len(cell) > 1]
-    if not spaced:
-        return False
     words = [word for cell in cells for word in cell]
-    if have_one_length(words):
+    if spaced and have_one_length(words):
         mixes_separators = "," in text and ";" in text and len(cells) > 1.5 * len(lines)
         # Wrapped words start with a full line, and a word-a-line file with a lone word.
         needed = 0.5 if len(cells[0]) > 1 else 0.75
         return mixes_separators or sum(map(len, spaced)) > needed * len(words)
-    if sum(len(cell) > 2 for cell in spaced) >= len(cells) / 2:
+    if sum(len(cell) > 2 for cell in spaced) >= len(cells) / 2 > 0:
         return True
     return len(cells) == len(lines) and len(spaced) > 0.75 * len(cells)
 
 
-def _lines_above_words(lines: list[str], is_csv: bool, remarks: list[str]) -> int:
+def _lines_above_words(lines: list[str], is_csv: bool, reading: Reading) -> int:
     """How many lines are a title, or the header of a single column."""
-    top = 0
+    top, header = 0, ""
     for place, line in enumerate(lines[:_MAX_TITLE_LINES]):
-        cells = [cell for cell in _split(line, _PUNCTUATION) if cell]
-        name = cells[0] if len(cells) == 1 else line
-        rest = [cell for cell in _split("\n".join(lines[place + 1 :]), "\n") if cell]
-        if name.lower() in WORD_NAMES:
-            if is_csv or _stands_apart(name, rest):
-                remarks.append(f"took {quoted(name)} at the top as a header")
-                return place + 1
-            if name.lower() in PLAIN_NAMES:
-                remarks.append(f"took {quoted(name)} at the top as a word (# makes it a comment)")
-        elif name.isalpha() and not name.islower() and _has_own_case(name, rest):
-            if is_column_name(name):
-                remarks.append(f"took {quoted(name)} at the top as a header")
-                return place + 1
-            if is_csv:
-                remarks.append(f"took {quoted(name)} at the top as a word (# makes it a comment)")
-        if name.isalpha():
-            break
-        if place + 1 < len(lines) and _is_title(name):
+        name = ", ".join(_split(line, _PUNCTUATION))
+        rest = [cell for below in lines[place + 1 :] for cell in _split(below, _PUNCTUATION)]
+        is_asked = reading.column is not None and name.casefold() == reading.column.casefold()
+        is_capital = name.isalpha() and has_own_case(name, rest)
+        if is_asked or (is_capital and is_column_name(name)) or _is_header(name, rest, is_csv):
+            header = name
+        elif name.lower() in PLAIN_NAMES or is_capital:
+            reading.remarks.append(
+                f"took {quoted(name)} at the top as a word (# makes it a comment)"
+            )
+        elif rest and _is_title(name, lines[place + 1]):
             top = place + 1
+        if header or name.isalpha():
+            break
+    if header:
+        reading.remarks.append(f"took {quoted(header)} at the top as a header")
+        top = place
     if top:
-        remarks.append(f"took {quoted(lines[top - 1])} as a title")
-    return top
+        reading.remarks.append(f"took {counted(top, 'line')} from {quoted(lines[0])} as a title")
+    if not reading.choices:
+        reading.pick([header])
+    return top + bool(header)
 
 
-def _stands_apart(name: str, rest: list[str]) -> bool:
-    """Whether a first entry such as `words` is unlike the words below it, or is among them."""
-    words = [cell for cell in rest if cell.isalpha()]
-    if not words:
-        return False
-    if {len(word) for word in words} == {len(words[0])} != {len(name)}:
-        return True
-    return _has_own_case(name, words) or (name.lower() in PLAIN_NAMES and name in words)
+def _is_header(name: str, rest: list[str], is_csv: bool) -> bool:
+    """Whether an entry such as `words` is unlike the words below it, or is among them."""
+    lengths = {len(cell) for cell in rest if cell.isalpha()}
+    is_repeated = name.lower() in PLAIN_NAMES and name in rest
+    has_own_length = len(lengths) == 1 and len(name) not in lengths
+    is_lower_alone = name.islower() and bool(lengths) and not any(map(str.islower, rest))
+    return name.lower() in WORD_NAMES and (
+        is_csv or has_own_length or is_lower_alone or is_repeated
+    )
 
 
-def _has_own_case(name: str, rest: list[str]) -> bool:
-    cases = {_case(cell) for cell in rest if cell.isalpha()}
-    return bool(cases) and _case(name) not in cases
-
-
-def _case(word: str) -> tuple[bool, bool]:
-    return word.islower(), word.isupper()
-
-
-def _is_title(line: str) -> bool:
-    if line.endswith(":"):
-        return True
+def _is_title(line: str, below: str) -> bool:
+    """A phrase about a list, unless it is a row of words like the one below it."""
     parts = name_parts(line)
     names_a_list = not PLAIN_NAMES.isdisjoint(parts) or "list" in parts
-    return names_a_list and line[0].isupper() and len(parts) <= 8 and not have_one_length(parts)
+    is_phrase = 1 < len(parts) <= 8 and not have_one_length(parts) and not line[0].islower()
+    both = f"{line} {below}"
+    is_row = len(parts) == len(name_parts(below)) and (both.isupper() or both.istitle())
+    return line.endswith(":") or (names_a_list and is_phrase and not is_row)

@@ -8,8 +8,10 @@ from typing import IO, NamedTuple
 
 from gpu_words.support.errors import InputError
 from gpu_words.words.builtin import DESCRIPTIONS
+from gpu_words.words.readers.reading import listed, quoted
 
 MAX_BYTES = 256 << 20
+MAX_WORKBOOK_BYTES = 64 << 20
 _GZIP = b"\x1f\x8b"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _ZIP_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -24,7 +26,7 @@ class Content(NamedTuple):
 def read_file(path: Path, label: str) -> Content:
     try:
         with path.open("rb") as file:
-            _check_size(os.fstat(file.fileno()).st_size, label)
+            _check_size(os.fstat(file.fileno()).st_size, MAX_BYTES, label)
             data = _read_within_limit(file, label)
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"no file or built-in list named {label}. {_suggest(path)}") from None
@@ -55,10 +57,10 @@ def _suggest(path: Path) -> str:
     return f"Check the path, or use one of: {', '.join(DESCRIPTIONS)}."
 
 
-def _check_size(size: int, label: str) -> None:
-    if size > MAX_BYTES:
+def _check_size(size: int, limit: int, label: str) -> None:
+    if size > limit:
         raise InputError(
-            f"{label} is over the limit of {MAX_BYTES >> 20} MB unpacked. "
+            f"{label} is over the limit of {limit >> 20} MB unpacked. "
             "Cut it down to the words you need."
         )
 
@@ -69,7 +71,7 @@ def _read_within_limit(stream: IO[bytes] | io.BufferedIOBase, label: str) -> byt
     read = getattr(stream, "read1", stream.read)
     while block := read(1 << 20):
         buffer.write(block)
-        _check_size(buffer.tell(), label)
+        _check_size(buffer.tell(), MAX_BYTES, label)
     return buffer.getvalue()
 
 
@@ -80,7 +82,8 @@ def _unpack(data: bytes, name: str, label: str) -> Content:
             data, name = _gunzip(data, label), name.lower().removesuffix(".gz")
         elif data.startswith(_ZIP):
             data, name = _unzip(data, label)
-    return Content(data, PurePosixPath(name).suffix.lower())
+    suffix = PurePosixPath(name).suffix.lower()
+    return Content(data, "" if suffix == ".xlsx" and not data.startswith(_ZIP) else suffix)
 
 
 def _gunzip(data: bytes, label: str) -> bytes:
@@ -99,11 +102,15 @@ def _unzip(data: bytes, label: str) -> tuple[bytes, str]:
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if "xl/workbook.xml" in archive.namelist():
+                size = sum(member.file_size for member in archive.infolist())
+                _check_size(size, MAX_WORKBOOK_BYTES, label)
+                return data, "workbook.xlsx"
             name = _only_file(archive.namelist(), label)
             member = archive.getinfo(name)
             if member.flag_bits & 1:
                 raise InputError(f"{label} is encrypted. Unpack it with its password first.")
-            _check_size(member.file_size, label)
+            _check_size(member.file_size, MAX_BYTES, label)
             # zipfile cannot bound how far one read of the other methods expands.
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise InputError(f"{label} is a zip that does not use deflate. Unpack it first.")
@@ -117,7 +124,9 @@ def _unzip(data: bytes, label: str) -> tuple[bytes, str]:
 
 def _only_file(names: list[str], label: str) -> str:
     if _OFFICE_PARTS.intersection(names):
-        raise InputError(f"{label} is a spreadsheet or a document. Save it as CSV or plain text.")
+        raise InputError(
+            f"{label} is a document, or a spreadsheet but no .xlsx. Save it as CSV or plain text."
+        )
     files = [
         name
         for name in names
@@ -128,7 +137,7 @@ def _only_file(names: list[str], label: str) -> str:
     if not files:
         raise InputError(f"{label} is a zip with no file in it. Name a file of words.")
     if len(files) > 1:
-        shown = ", ".join(map(repr, files[:3])) + ", ..." * (len(files) > 3)
+        shown = listed([quoted(name) for name in files[:9]])
         raise InputError(
             f"{label} holds {len(files):,} files ({shown}). Unpack it, and name the one you want."
         )

@@ -1,0 +1,55 @@
+"""What every reader shares: the rows that it yields, and its record of the choices it made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from gpu_words.support.errors import InputError
+
+# An entry, its number as written or "", and its place in the file, from 1.
+RawRow: TypeAlias = tuple[str, str, int]
+
+
+@dataclass
+class Reading:
+    """One list being read. The fields are final once its rows have ended."""
+
+    label: str
+    column: str | None = None  # As --column gave it.
+    remarks: list[str] = field(default_factory=list)
+    unit: str = "line"  # What a row's place counts.
+    choices: list[str] = field(default_factory=list)  # What --column could have picked.
+    used_column: bool = False
+    number_columns: list[str] = field(default_factory=list)  # Rows have the first one's numbers.
+
+    def pick(self, names: Sequence[str]) -> int | None:
+        """The place of the name that --column asks for. A name wins over a number."""
+        self.choices = [quoted(name) if name else str(n) for n, name in enumerate(names, 1)]
+        if self.column is None or self.used_column:
+            return None
+        keys = [*names, *map(str.casefold, names), *(str(n + 1) for n in range(len(names)))]
+        for key in (self.column, self.column.casefold()):
+            if key in keys:
+                self.used_column = True
+                return keys.index(key) % len(names)
+        return None
+
+    def ambiguous(self, noun: str, choices: Sequence[str]) -> InputError:
+        missing = f" and none named {quoted(self.column)}" if self.column else ""
+        return InputError(
+            f"{self.label} has {len(choices):,} {noun} ({listed(choices)})"
+            f"{missing * (not self.used_column)}. Pick one with --column NAME or --column NUMBER."
+        )
+
+
+def quoted(text: str) -> str:
+    """A piece of a file, made short and safe to print in a message."""
+    return repr(text if len(text) <= 30 else text[:27] + "...")
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:8]) + ", ..." * (len(names) > 8)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
