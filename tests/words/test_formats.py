@@ -89,6 +89,9 @@ TABLES = [
     "word,share\nslate,0.3\ncrane,0.25\nbrick,0.1\n\nTotal,100%\nFrom a survey\n",
     "Date\tPuzzle\tWord\nMarch 1\t#0\tslate\nApril 2\t#1\tcrane\nMarch 3\t#2\tbrick\n",
     "Month,Wordle #,Answer\nMarch,0,slate\nApril,1,crane\nMarch,2,brick\n",
+    "word,count\nTotal,6\nslate,3\ncrane,2\nbrick,1\n",
+    "word,meaning\nslate,a rock\ncrane,a bird\nbrick,baked clay\nTotal,3 words\n",
+    "1\tslate\tslate\t9\n2\tplanet\tplanet\t8\n3\tcrane\tcrane\t7\n4\tbrick\tbrick\t6\n",
     "#1,slate\n#2,crane\n#3,brick\n",
     "stem,lemma,word\netals,etals,slate\nenarc,enarc,crane\nkcirb,kcirb,brick\n",
     "word,p\nslate,0.5\ncrane,0.25\nbrick,0.25\ntotal,1\n",
@@ -122,6 +125,12 @@ LITERALS = [
     'WORDS = """\nslate crane\nbrick\n""".split()',
     "WORDS = ['slate'] + ['crane', 'brick']",
     "WORDS = ['slate']\nWORDS += ['crane', 'brick']",
+    "WORDS = sorted(['slate', 'crane', 'brick'], key=len)",
+    "WORDS = ['slate'] + others + ['crane', 'brick']",
+    "const counts = {slate: 3, crane: 2, if: 9, brick: 1}",
+    "<?php\n$words = array('slate', 'crane', 'brick');",
+    'const char *words[] = {"slate", "crane", "brick"};',
+    'words = ["slate", "crane", "brick"]\n\n[colours]\ndark = true\n',
     "var words = ['slate'].concat(['crane', 'brick']);",
     '["slate" "crane", // a comma is missing\n"brick"]',
     '[{"slate": 1}, {"crane": 2}, {"brick": 3}]',
@@ -199,9 +208,11 @@ def test_header_does_not_count_towards_the_shared_length(read):
     assert read("words,count\nplanet,1\n") == ["planet"]
 
 
-@pytest.mark.parametrize("content", ["words,count\n", "word,count,pos\n,1,noun\n,2,verb\n"])
+@pytest.mark.parametrize(
+    "content", ["words,count\n", "count\n12\n7\n", "word,count,pos\n,1,noun\n,2,verb\n"]
+)
 def test_header_over_no_words_is_no_list(read, content):
-    with pytest.raises(InputError, match="no words"):
+    with pytest.raises(InputError, match=r"no (5-letter )?words"):
         read(content)
 
 
@@ -261,6 +272,15 @@ def test_code_over_its_limit_is_refused(read, monkeypatch, limit, content):
 
 def test_words_that_look_like_column_names_are_kept_as_keys(read):
     assert read('[{"count": 1}, {"words": 2}, {"value": 3}]') == ["count", "words", "value"]
+
+
+def test_name_of_a_column_is_a_word_in_a_row_with_counts(read):
+    assert read("0 71 women n\n1 79 guess n\n2 28 crane n\n") == ["women", "guess", "crane"]
+
+
+def test_keys_that_every_object_has_are_no_words(read):
+    with pytest.raises(InputError, match="no key of its objects holds words"):
+        read('[{"count": 1}, {"count": 2}]')
 
 
 def test_total_whose_digits_alone_add_up_is_a_word(read):

@@ -28,10 +28,17 @@ _OPENING = (
 _ASSIGNED = re.compile(
     rf"{_NAME}{_CALL}(?:(?=[\[({{])|(?P<words>{_STRING})\.split\()|{_COMMENT}|{_STRING}"
 )
-_JOINED = re.compile(rf"{_GAP}(?:\+|\.concat\(|(?P<next>,?)){_GAP}(?=[\[({{])")
-_TOKEN = re.compile(rf"(?P<comment>{_COMMENT})|(?P<string>{_STRING})|[][(){{}}$]|\bnew ")
+_ADDED = re.compile(rf"{_GAP}(?:(?:\+\s*[\w.]+\s*)*\+|\)?\.concat\(){_GAP}(?=[\[({{])")
+_NEXT_RECORD = re.compile(rf"(?:[\s,]|{_COMMENT})*(?=[\[({{])")
+_TOKEN = re.compile(rf"(?P<comment>{_COMMENT})|(?P<string>{_STRING})|[][(){{}}]|\bnew ")
 _FLAT = re.compile(r"""\[(?:[^]["\\]*|[^]['\\]*)\]""")
 _JSON = json.JSONDecoder(parse_float=unambiguous, parse_int=lambda text: text, strict=False)
+
+
+def check_json_size(data: bytes, reading: Reading) -> None:
+    """Refuses JSON that is too large before the time is spent to decode it."""
+    if re.match(rb"\s*[\[{]", data):
+        _check_size(len(data), MAX_JSON, "JSON", reading)
 
 
 def is_code(text: str) -> bool:
@@ -51,10 +58,10 @@ def parse_code(text: str, reading: Reading) -> Any:
         if re.search(r"(?:\[\s*){100}", text[: 1 << 14]):  # Python's limit differs by version.
             raise RecursionError
         if start := re.match(rf"{_GAP}(?={_OPENING})", text):
-            value, end = _joined_values(text, start.end(), reading)
+            values, end = _values(text, start.end(), _NEXT_RECORD, reading)
             if stray := re.match(rf"(?:[\s,;)]|{_COMMENT})*(?!{_COMMENT})[^\s,;)]", text[end:]):
                 raise _malformed(text, end + stray.end(), reading)
-            return value
+            return values if values[1:] else values[0]
         named = _assignments(text, reading)
     except RecursionError:
         raise InputError(f"{reading.label} is nested too deeply. Save a flat array.") from None
@@ -75,21 +82,24 @@ def _assignments(text: str, reading: Reading) -> dict[str, Any]:
         if match["words"]:
             value = re.split(r"(?:[\s,;|]|\\n)+", match["words"].strip("\"'`"))
         elif re.match(_NAME, match[0]) and re.match(_OPENING, text[end : end + (1 << 14)]):
-            value, end = _joined_values(text, end, reading)
+            values, end = _values(text, end, _ADDED, reading)
+            value = _join(values) if values[1:] else values[0]
         if isinstance(value, list | dict) and has_text(value) and not name.startswith("__"):
             named[name] = _join([named[name], value]) if name in named else value
     return named
 
 
-def _joined_values(text: str, start: int, reading: Reading) -> tuple[Any, int]:
-    """One value, arrays joined by + or concat, or the records of JSON Lines; and their end."""
-    value, end = _value(text, start, reading)
-    values, are_records = [value], False
-    while joint := _JOINED.match(text, end):
-        value, end = _value(text, joint.end(), reading)
+def _values(
+    text: str, start: int, joint: re.Pattern[str], reading: Reading
+) -> tuple[list[Any], int]:
+    """Values for as long as `joint` leads to another, and where the last one ends."""
+    values = []
+    while True:
+        value, end = _value(text, start, reading)
         values.append(value)
-        are_records = joint["next"] is not None
-    return values if are_records else _join(values) if values[1:] else value, end
+        if not (following := joint.match(text, end)):
+            return values, end
+        start = following.end()
 
 
 def _join(values: list[Any]) -> list[Any]:
@@ -104,7 +114,8 @@ def _value(text: str, start: int, reading: Reading) -> tuple[Any, int]:
             return _JSON.decode(flat[0].rstrip("], \t\n").replace("'", '"') + "]"), flat.end()
     source, end = _as_python(text, start, reading)
     try:
-        return _literal(ast.parse(source, mode="eval").body), end
+        call = "f" * (text[start - 1 : start].isalnum() and text[start] == "(")
+        return _literal(ast.parse(call + source, mode="eval").body), end
     except (SyntaxError, ValueError) as error:
         raise _malformed(text, start, reading, getattr(error, "lineno", None) or 1) from None
 
@@ -122,13 +133,14 @@ def _as_python(text: str, start: int, reading: Reading) -> tuple[str, int]:
                 piece = re.sub(r"""(\\[\\'"ntux])|\\""", r"\1", piece)
             if after_string and not between.strip():  # Python would make one word of the two.
                 between += ","
-        elif token["comment"] or piece in ("$", "new "):
+        elif token["comment"] or piece == "new ":
             piece = "\n" * piece.count("\n")
         else:
             depth += 1 if piece in "[({" else -1
-        after_string = bool(
-            token["string"] or (token["comment"] and after_string > bool(between.strip()))
-        )
+        if between.strip() or not token["comment"]:
+            after_string = bool(token["string"])
+        if ":" in between:  # A bare key may be a keyword of Python.
+            between = re.sub(r"(?<![\w$])([\w$]+)(?=\s*:)", r'"\1"', between)
         pieces += between.replace("...", "*"), piece
         if not depth:
             return "".join(pieces), end
@@ -149,12 +161,11 @@ def _literal(node: ast.expr | None) -> Any:
         case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
             return list(map(_literal, items))
         case ast.Dict(keys=keys, values=items):
-            names = [key.id if isinstance(key, ast.Name) else str(_literal(key)) for key in keys]
-            return dict(zip(names, map(_literal, items), strict=True))
+            return dict(zip(map(str, map(_literal, keys)), map(_literal, items), strict=True))
         case ast.BinOp(left=left, op=ast.Add(), right=right):
             return _join([_literal(left), _literal(right)])
-        case ast.Call(args=[ast.List() | ast.Set() as inner]):
-            return _literal(inner)
+        case ast.Call(args=items):  # Such as set([...]) or array("a", "b").
+            return _literal(items[0]) if len(items) == 1 else list(map(_literal, items))
     return None
 
 

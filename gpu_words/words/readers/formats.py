@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from gpu_words.words.readers.code import is_code, parse_code
+from gpu_words.words.readers.code import check_json_size, is_code, parse_code
 from gpu_words.words.readers.decoding import decode
 from gpu_words.words.readers.lines import find_separator, numbered_lines, split_cells
 from gpu_words.words.readers.plain import read_plain
@@ -29,6 +29,7 @@ def read_content(content: Content, reading: Reading) -> Iterator[RawRow]:
     """The rows of a file. Some entries may be empty."""
     if content.suffix == ".xlsx":
         return _read_text(sheet_text(content.data, reading), ".csv", "\t", reading)
+    check_json_size(content.data, reading)
     text = decode(content.data, reading.label, reading.remarks)
     if "```" in text:  # Pasted with its Markdown fence.
         text = re.sub(r"(?m)^```\w*[ ]*$", "", text)

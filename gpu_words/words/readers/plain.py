@@ -6,7 +6,13 @@ from itertools import islice
 
 from gpu_words.words.readers.columns import has_own_case, have_one_length
 from gpu_words.words.readers.lines import numbered_lines, unquote
-from gpu_words.words.readers.names import PLAIN_NAMES, WORD_NAMES, is_column_name, name_parts
+from gpu_words.words.readers.names import (
+    OTHER_NAMES,
+    PLAIN_NAMES,
+    WORD_NAMES,
+    is_column_name,
+    name_parts,
+)
 from gpu_words.words.readers.reading import RawRow, Reading, counted, quoted
 
 _PUNCTUATION = ",;\t|，；、"
@@ -76,7 +82,7 @@ def _lines_above_words(lines: list[str], is_csv: bool, reading: Reading) -> int:
         is_capital = name.isalpha() and has_own_case(name, rest)
         if is_asked or (is_capital and is_column_name(name)) or _is_header(name, rest, is_csv):
             header = name
-        elif name.lower() in PLAIN_NAMES or is_capital:
+        elif name.lower() in PLAIN_NAMES or is_capital or (is_csv and name.lower() in OTHER_NAMES):
             reading.remarks.append(
                 f"took {quoted(name)} at the top as a word (# makes it a comment)"
             )
@@ -97,6 +103,8 @@ def _lines_above_words(lines: list[str], is_csv: bool, reading: Reading) -> int:
 def _is_header(name: str, rest: list[str], is_csv: bool) -> bool:
     """Whether an entry such as `words` is unlike the words below it, or is among them."""
     lengths = {len(cell) for cell in rest if cell.isalpha()}
+    if rest and not lengths and name.lower() in OTHER_NAMES:  # As `count` is, above numbers.
+        return True
     is_repeated = name.lower() in PLAIN_NAMES and name in rest
     has_own_length = len(lengths) == 1 and len(name) not in lengths
     is_lower_alone = name.islower() and bool(lengths) and not any(map(str.islower, rest))

@@ -42,12 +42,15 @@ def _read_records(records: list[dict[str, Any]], reading: Reading) -> Iterator[R
     keys = list(dict.fromkeys(key for record in sample for key in record))
     if len(records) == 1 and any(isinstance(value, list) for value in records[0].values()):
         return _read_object(records[0], reading)
-    are_words = len(keys) > 1 and sum(map(len, sample)) < 1.25 * len(keys) and len(sample) > 1
-    if not are_words and any(has_text(value) for record in sample for value in record.values()):
-        rows = [keys, *([_cell(record.get(key)) for key in keys] for record in records)]
-        if table := read_table(lambda: enumerate(rows), reading, has_header=True):
-            return table
-    return _read_keys([pair for record in records for pair in record.items()], reading)
+    has_values = any(has_text(value) for record in sample for value in record.values())
+    are_unshared = sum(map(len, sample)) < 1.25 * len(keys)
+    if are_unshared and (len(sample) > 1 or not has_values):  # As in [{"crane": 5}, {"slate": 3}].
+        return _read_keys([pair for record in records for pair in record.items()], reading)
+    rows = [keys, *([_cell(record.get(key)) for key in keys] for record in records)]
+    if table := read_table(lambda: enumerate(rows), reading, has_header=True):
+        return table
+    reading.remarks.append("no key of its objects holds words")
+    return iter(())
 
 
 def _read_object(members: dict[str, Any], reading: Reading) -> Iterator[RawRow]:
@@ -58,6 +61,7 @@ def _read_object(members: dict[str, Any], reading: Reading) -> Iterator[RawRow]:
     if (place := reading.pick(nested)) is not None:
         return _read_member(members, nested[place], reading)
     if members and all(key.isdigit() or len(key) == 1 for key in members):  # by length or initial
+        reading.remarks += ["read what is under every key"] * any(map(str.isalpha, nested))
         groups = (value if isinstance(value, list) else [value] for value in members.values())
         return read_structure([item for group in groups for item in group], reading)
     if len(members) == 1 and word_columns(list(members)) and has_text(*members.values()):

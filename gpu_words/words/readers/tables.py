@@ -34,34 +34,31 @@ def _rows(
     sample: list[list[str]],
     reading: Reading,
 ) -> Iterator[RawRow]:
-    name = _cell(layout.header, layout.words)
-    tail: deque[RawRow] = deque()
+    name, left_out = _cell(layout.header, layout.words), set()
+    words = [_cell(row, layout.words) for row in sample[layout.start :]]
+    words = [word for word in words if word.lower() not in _TOTALS]
+    capitalised = {form(t) for t in _TOTALS for form in (str.title, str.upper, str.capitalize)}
+    labels = {label for label in capitalised if has_own_case(label, words)}
+    tail: deque[RawRow] = deque()  # Held back, as a closing total may have notes below it.
     for place, cells in islice(grid(), layout.start, None):
         entry, figure = _entry_and_figure(cells, layout, separator)
         if entry == name and _tidy(cells) == layout.header:  # Exports joined end to end.
-            reading.remarks += [
-                remark
-                for remark in ["left out repeats of the header"]
-                if remark not in reading.remarks
-            ]
+            left_out.add("repeats of the header")
+        elif entry in labels:
+            left_out.add("the total row")
         elif entry:
             tail.append((entry, figure, place))
             if len(tail) > _FOOTER_ROWS:
                 yield tail.popleft()
 
-    words = [row for row in tail if row[0].isalpha() or row[0].lower().rstrip(":") in _TOTALS]
-    last = next((row for row in reversed(words) if row[1]), words[-1] if words else None)
-    if last and layout.figures and last[0].lower().rstrip(":") in _TOTALS:
-        others = (_cell(row, layout.words) for row in sample[layout.start :])
-        if (
-            not last[0].isalpha()
-            or has_own_case(last[0], (word for word in others if word != last[0]))
-            or any(_adds_up(islice(grid(), layout.start, None), n, last[2]) for n in layout.figures)
-        ):
-            reading.remarks.append("left out the total row")
+    last = next((row for row in reversed(tail) if row[0].isalpha() or row[1]), None)
+    if last and last[0].lower().rstrip(":") in _TOTALS:
+        if any(_adds_up(islice(grid(), layout.start, None), n, last[2]) for n in layout.figures):
+            left_out.add("the total row")
             tail.remove(last)
         else:
             reading.remarks.append(f"took {quoted(last[0])} in the last row as a word, not a sum")
+    reading.remarks += [f"left out {what}" for what in sorted(left_out)]
     yield from tail
 
 
@@ -82,21 +79,21 @@ def _entry_and_figure(cells: list[str], layout: Layout, separator: str) -> tuple
 
 
 def _adds_up(body: Iterator[Cells], column: int, total_place: int) -> bool:
-    """Whether a row holds the sum of those above it. Rounded shares may miss it a little."""
+    """Whether a row holds the sum of those above it."""
     sums, count = dict.fromkeys(".,", Decimal()), 0
     for place, cells in body:
         found = values(_cell(cells, column))
         if place == total_place:
-            return count > 1 and any(
-                total > 0
-                and abs(sums[mark] - total)
-                <= total / 50 * (sums[mark] != sums[mark].to_integral_value())
-                for mark, total in found.items()
-            )
+            return count > 1 and any(_is_near(sums[mark], found[mark]) for mark in found)
         count += bool(found)
         for mark, value in found.items():
             sums[mark] += value
     return False
+
+
+def _is_near(exact: Decimal, total: Decimal) -> bool:
+    """Rounded shares may miss their total a little."""
+    return total > 0 and abs(exact - total) <= (0 if exact == int(exact) else total / 50)
 
 
 def _cell(cells: list[str], place: int) -> str:
