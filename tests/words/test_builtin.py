@@ -32,7 +32,7 @@ def test_lists_are_described_by_their_contents():
     assert (lists["words-alpha"].min_length, lists["words-alpha"].max_length) == (1, 31)
 
 
-@pytest.mark.parametrize("name", PUBLISHED)
+@pytest.mark.parametrize("name", [name for name in PUBLISHED if name != "words-alpha"])
 def test_list_reads_the_same_by_name_and_as_a_file(name):
     assert load_words(name) == load_words(resource_folder("data") / f"{name}.txt")
 

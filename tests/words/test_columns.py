@@ -1,7 +1,5 @@
-import inspect
-
 import pytest
-from typer.testing import CliRunner
+from typer.main import get_command
 
 from gpu_words.cli.app import app
 from gpu_words.support.errors import InputError
@@ -63,17 +61,16 @@ def test_column_of_the_wrong_kind_is_refused(column):
 ARGUMENTS = {
     "lists": ["wordle"],
     "letters": ["wordle"],
-    "pattern_matrix": ["-o", "out.npy"],
+    "pattern-matrix": ["-o", "out.npy"],
     "review": ["crane"],
     "solve": ["crane"],
     "verify": ["tree.txt"],
 }
 
 
-def test_every_command_that_reads_a_list_passes_column_on(write):
-    for command in (info.callback for info in app.registered_commands):
-        if "length" in inspect.signature(command).parameters:
-            name = command.__name__
-            arguments = [name.replace("_", "-"), *ARGUMENTS.get(name, []), "--column", "nope"]
-            result = CliRunner().invoke(app, arguments)
-            assert (result.exit_code, "matches nothing" in result.output) == (2, True), name
+def test_every_command_that_reads_a_list_passes_column_on(write, capsys):
+    for name, command in get_command(app).commands.items():
+        if any(parameter.name == "length" for parameter in command.params):
+            with pytest.raises(SystemExit, match="2"):
+                command.main([*ARGUMENTS.get(name, []), "--column", "nope"])
+            assert "matches nothing" in capsys.readouterr().err, name

@@ -82,7 +82,7 @@ def _lines_above_words(lines: list[str], is_csv: bool, reading: Reading) -> int:
         is_capital = name.isalpha() and has_own_case(name, rest)
         if is_asked or (is_capital and is_column_name(name)) or _is_header(name, rest, is_csv):
             header = name
-        elif name.lower() in PLAIN_NAMES or is_capital or (is_csv and name.lower() in OTHER_NAMES):
+        elif name.lower() in PLAIN_NAMES or is_capital or (is_csv and name in OTHER_NAMES):
             reading.remarks.append(
                 f"took {quoted(name)} at the top as a word (# makes it a comment)"
             )
