@@ -52,6 +52,8 @@ def _read_text(text: str, suffix: str, separator: str | None, reading: Reading) 
     sample = [line[:2000] for _, line in islice(numbered_lines(text), SAMPLE_ROWS)]
     separator = separator or find_separator(sample)
     table = read_table(partial(split_cells, text, separator), reading, separator)
+    if not table and separator == "," and 2 * sum("," in line for line in sample) < len(sample):
+        table = read_table(partial(split_cells, text, " "), reading, " ")  # Commas in definitions.
     return table or read_plain(text, sample, suffix in (".csv", ".tsv"), reading)
 
 
