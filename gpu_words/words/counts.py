@@ -3,6 +3,7 @@
 import numpy as np
 
 from gpu_words.support.arrays import Array
+from gpu_words.support.lazy import cached_property
 
 
 class LetterCounts:
@@ -19,7 +20,6 @@ class LetterCounts:
         size = len(self.alphabet) + 1
         self.positions: Array = np.stack([np.bincount(c, minlength=size) for c in self._ids.T], 1)
         self.frequency: Array = self.positions.sum(axis=1)
-        self._pairs: Array | None = None
 
     def ids(self, letters: Array) -> Array:
         table = np.full(
@@ -41,14 +41,9 @@ class LetterCounts:
         sums: Array = self.frequency[self.distinct_ids(letters)].sum(axis=1)
         return sums
 
-    @property
+    @cached_property
     def pairs(self) -> Array:
         """The words that hold both letters. The diagonal is the words that hold the one."""
-        if self._pairs is None:
-            self._pairs = self._count_pairs()
-        return self._pairs
-
-    def _count_pairs(self) -> Array:
         size = len(self.alphabet) + 1
         ids = self.distinct_ids(np.append(self._codes, 0)[self._ids]).astype(np.int64)
         pairs = np.zeros(size * size, np.int32)

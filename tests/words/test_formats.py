@@ -92,7 +92,7 @@ TABLES = [
     "word,count\nTotal,6\nslate,3\ncrane,2\nbrick,1\n",
     "word,meaning\nslate,a rock\ncrane,a bird\nbrick,baked clay\nTotal,3 words\n",
     "1\tslate\tslate\t9\n2\tplanet\tplanet\t8\n3\tcrane\tcrane\t7\n4\tbrick\tbrick\t6\n",
-    "SLATE a rock, grey\nCRANE to stretch, as a neck\nBRICK baked clay\nSLATE to plan\nBRICK a toy\n",
+    "SLATE a rock, grey\nCRANE a bird, tall\nBRICK baked clay\nSLATE to plan\nBRICK a toy\n",
     "#1,slate\n#2,crane\n#3,brick\n",
     "stem,lemma,word\netals,etals,slate\nenarc,enarc,crane\nkcirb,kcirb,brick\n",
     "word,p\nslate,0.5\ncrane,0.25\nbrick,0.25\ntotal,1\n",
