@@ -1,85 +1,100 @@
-// Scores sets of guesses by how they split subsets of the answers. One guess is a set of one.
-// The metrics, in order: sum of n * n - n, sum of n log n, largest n - 1, sum of n - 1.
+// Scores guesses by how they split subsets of the answers, and chooses the best for each.
 
-constexpr int METRICS = 4, WORST = 2;
+constexpr i64 NO_LIMIT = 1ll << 62;
 
-struct Patterns {
-    const u8* matrix;
-    i64 width;
-    int code_size;
-
-    __device__ __forceinline__ u32 at(int guess, int answer) const {
-        const i64 cell = guess * width + answer;
-        if (code_size == 1) return matrix[cell];
-        return code_size == 2 ? ((const unsigned short*)matrix)[cell] : ((const u32*)matrix)[cell];
+//   rows       (count, width)  patterns of a byte
+//   by_answer  (width, pitch)  out; the columns past `count` are zero
+// A block turns a square of 32 by 32.
+extern "C" __global__ void transpose(const u8* __restrict__ rows, int count, int width,
+                                     u8* __restrict__ by_answer, int pitch) {
+    __shared__ u8 square[WARP][WARP + 4];
+    const int top = blockIdx.x * WARP, left = blockIdx.y * WARP, lane = lane_id();
+    for (int i = threadIdx.x / WARP; i < WARP; i += blockDim.x / WARP) {
+        const bool is_inside = top + i < count && left + lane < width;
+        square[i][lane] = is_inside ? rows[(i64)(top + i) * width + left + lane] : 0;
     }
-};
+    __syncthreads();
+    for (int i = threadIdx.x / WARP; i < WARP && left + i < width; i += blockDim.x / WARP)
+        by_answer[(i64)(left + i) * pitch + top + lane] = square[lane][i];
+}
 
-// Counts an answer into its group, and returns how many were there before it. Whatever the order
-// of the threads, a group of n hands out 0 to n - 1 once each. A cell of the hash table names one
-// member of its group, so no key is stored, and patterns of any size will do.
-//   table  (2, cells)  1 + that member, and the count
-__device__ __forceinline__ int join_group(Patterns patterns, const int* set, int words,
-                                          const int* subset_of, int answer, int* table, int cells) {
-    u32 hash = subset_of[answer] * 0x85ebca6bu;  // Or nearby subsets and patterns would collide.
-    for (int word = 0; word < words; ++word)
-        hash = (hash + patterns.at(set[word], answer) + (hash >> 15)) * 0x9e3779b1u;
-    for (int cell = (int)((u64)hash * cells >> 32);; cell = cell + 1 < cells ? cell + 1 : 0) {
-        const int member = atomicCAS(table + cell, 0, answer + 1) - 1;
-        bool is_mine = member < 0 || subset_of[member] == subset_of[answer];
-        for (int word = 0; member >= 0 && is_mine && word < words; ++word)
-            is_mine = patterns.at(set[word], member) == patterns.at(set[word], answer);
-        if (is_mine) return atomicAdd(table + cells + cell, 1);
+//   by_answer  (answers, pitch)
+//   starts     (walks + 1,)  where each walk starts among `entries`
+//   out        (walks, pitch); or with EVERY_METRIC, (METRICS, pitch) for the one walk
+// A warp owns 32 guesses and one walk.
+extern "C" __global__ void __launch_bounds__(WARP)
+score_in_lanes(const u8* __restrict__ by_answer, int pitch, const u32* __restrict__ entries,
+               const i64* __restrict__ starts, const i64* __restrict__ steps, int metric,
+               i64* __restrict__ out) {
+    __shared__ uint4 counters[COUNTER_CHUNKS];
+    const int guess = blockIdx.x * WARP + threadIdx.x;
+    const i64 start = starts[blockIdx.y];
+    const int size = starts[blockIdx.y + 1] - start;
+    const Walk walk = {by_answer + guess, (u32)pitch, entries + start, size, steps, counters};
+    if (metric != EVERY_METRIC) {
+        out[(i64)blockIdx.y * pitch + guess] = lane_cost(walk, metric, 0, NO_LIMIT);
+        return;
     }
+    i64 costs[METRICS] = {};
+    add_costs<EVERY_METRIC>(walk, NO_LIMIT, costs);
+#pragma unroll
+    for (int i = 0; i < METRICS; ++i) out[(i64)i * pitch + guess] = costs[i];
 }
 
 //   matrix     (guesses, width)    patterns of code_size bytes
 //   sets       (count, words)      rows of the matrix
 //   subset_of  (width,)
-//   steps      (width,)            what joining k others adds to the entropy cost
-//   tables     (blocks, 2, cells)  scratch, used when the table outgrows shared memory
-//   out        (count, columns)    with a negative metric, all four costs of the subsets together;
-//                                  else that metric's: together if there is one column, or else a
-//                                  column for each subset, which must start as zeros
+//   out        (subsets, pitch)    zeros, to gain each subset's cost by `metric`; or with
+//              (METRICS, pitch)    EVERY_METRIC, the costs of the subsets together
 // A block owns a set.
-extern "C" __global__ void score(const u8* __restrict__ matrix, int width, int code_size,
-                                 const int* __restrict__ sets, int count, int words,
-                                 const int* __restrict__ subset_of, const i64* __restrict__ steps,
-                                 int* tables, int cells, int metric, int columns, u64* out) {
+extern "C" __global__ void score_in_tables(const u8* __restrict__ matrix, int width, int code_size,
+                                           const int* __restrict__ subset_of,
+                                           const i64* __restrict__ steps, int* tables, int cells,
+                                           const int* __restrict__ sets, int count, int words,
+                                           int metric, u64* out, int pitch) {
     __shared__ int shared_table[2 * SHARED_CELLS];
     __shared__ u64 totals[METRICS];
-    int* table = cells <= SHARED_CELLS ? shared_table : tables + (i64)blockIdx.x * 2 * cells;
-    const Patterns patterns = {matrix, width, code_size};
-    const bool by_subset = metric >= 0 && columns > 1;
-
+    int* table = own_table(shared_table, tables, cells);
     for (i64 number = blockIdx.x; number < count; number += gridDim.x) {
-        for (int cell = threadIdx.x; cell < 2 * cells; cell += blockDim.x) table[cell] = 0;
-        if (threadIdx.x < METRICS) totals[threadIdx.x] = 0;
-        __syncthreads();
-
-        u64 pairs = 0, entropy = 0;
-        int worst = 0, merged = 0;
-        for (int answer = threadIdx.x; answer < width; answer += blockDim.x) {
-            const int k =
-                join_group(patterns, sets + number * words, words, subset_of, answer, table, cells);
-            if (k == 0) continue;
-            pairs += 2 * k, entropy += steps[k], worst = max(worst, k), merged += 1;
-            if (!by_subset) continue;
-            u64* cost = out + number * columns + subset_of[answer];
+        auto joined = [&](int answer, int k) {
+            if (metric == EVERY_METRIC) return;
+            u64* cost = out + (i64)subset_of[answer] * pitch + number;
             if (metric == WORST) atomicMax(cost, (u64)k);
-            else atomicAdd(cost, (u64)(metric == 0 ? 2 * k : metric == 1 ? steps[k] : 1));
-        }
+            else atomicAdd(cost, (u64)(metric == EXPECTED ? 2 * k : metric == GROUPS ? 1 : steps[k]));
+        };
+        score_in_table({matrix, width, code_size}, sets + number * words, words, subset_of, steps,
+                       table, cells, totals, joined);
+        if (metric == EVERY_METRIC && threadIdx.x < METRICS)
+            out[(i64)threadIdx.x * pitch + number] = totals[threadIdx.x];
+    }
+}
 
-        pairs = warp_sum(pairs), entropy = warp_sum(entropy), merged = warp_sum(merged);
-        for (int step = WARP / 2; step > 0; step /= 2)
-            worst = max(worst, __shfl_xor_sync(ALL_LANES, worst, step));
-        if (lane_id() == 0) {
-            atomicAdd(totals, pairs), atomicAdd(totals + 1, entropy);
-            atomicMax(totals + WORST, (u64)worst), atomicAdd(totals + 3, (u64)merged);
+// Lets the guesses from `first` on compete for each position.
+//   costs       (positions, pitch)        of `count` guesses
+//   starts      (positions + 1,)          each position's members
+//   candidates  (members,)                each member as a guess
+//   legal       (positions, legal_words)  no words if all are legal
+//   best        (positions, 2)            the least cost so far, and its guess's place in a tie
+// A warp owns a position.
+extern "C" __global__ void choose_guesses(const i64* __restrict__ costs, int pitch, int first,
+                                          int count, const i64* __restrict__ starts, int positions,
+                                          const int* __restrict__ candidates, i64 members,
+                                          const u64* __restrict__ legal, int legal_words, i64* best) {
+    for (i64 position = thread_id() / WARP; position < positions; position += thread_count() / WARP) {
+        const i64* own = costs + position * pitch;
+        i64 least = first ? best[2 * position] : NO_LIMIT, tie = first ? best[2 * position + 1] : 0;
+        auto offer = [&](i64 cost, i64 place) {
+            if (cost < least || (cost == least && place < tie)) least = cost, tie = place;
+        };
+        for (int guess = first + lane_id(); guess < first + count; guess += WARP)
+            if (!legal_words || legal[position * legal_words + guess / 64] >> guess % 64 & 1)
+                offer(own[guess - first], members + guess);
+        for (i64 member = starts[position] + lane_id(); member < starts[position + 1]; member += WARP)
+            if (const int at = candidates[member] - first; 0 <= at && at < count) offer(own[at], member);
+        for (int step = WARP / 2; step > 0; step /= 2) {
+            const i64 cost = __shfl_xor_sync(ALL_LANES, least, step);
+            offer(cost, __shfl_xor_sync(ALL_LANES, tie, step));
         }
-        __syncthreads();
-        if (!by_subset && threadIdx.x < columns)
-            out[number * columns + threadIdx.x] = totals[metric < 0 ? threadIdx.x : metric];
-        __syncthreads();
+        if (lane_id() == 0) best[2 * position] = least, best[2 * position + 1] = tie;
     }
 }

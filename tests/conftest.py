@@ -34,8 +34,8 @@ TINY = {
         "THREAD_BLOCKS": 1,
         "PART_CELLS": 5000,
     },
-    "backends.cpu.score": {"BLOCK_CELLS": 700, "MIN_THREAD_CELLS": 1},
-    "backends.cpu.sets": {"CALL_CELLS": 2000},
+    "backends.cpu.score": {"BLOCK_CELLS": 700, "MIN_THREAD_CELLS": 1, "LARGEST_COMPARED": 30},
+    "backends.cpu.sets": {"CALL_CELLS": 2000, "PREFIXES": 3, "FEW": 0},
     "backends.cuda.gpu": {"BLOCK_THREADS": 64, "BLOCKS_A_PROCESSOR": 1},
     "backends.cuda.matrix": {
         "MAX_TERMS": 24,
@@ -58,9 +58,18 @@ TINY = {
     "backends.cuda.score": {
         "BLOCK_BYTES": 1500,
         "TABLE_BYTES": 1,
-        "CALL_CELLS": 2000,
         "SCORE_THREADS": 64,
         "BLOCKS_A_PROCESSOR": 1,
+        "MAX_GRID_Y": 2,
+    },
+    "backends.cuda.sets": {
+        "TABLE_CELLS": 2000,
+        "LISTED_SETS": 60,
+        "FOUND_SETS": 1,
+        "WALK_BYTES": 500,
+        "FIRST_STAGE_SETS": 5,
+        "LIST_THREADS": 64,
+        "LIST_BLOCKS": 2,
     },
     "backends.cpu.search": {
         "BATCH_POSITIONS": 3,
@@ -96,8 +105,10 @@ TINY = {
     "openers.rank": {"STEP_CELLS": 1000},
     "openers.rank_sets": {"_ROWS_A_STEP": 7},
     "openers.rows": {"_BATCH": 5},
-    "openers.sets": {"PART_CELLS": 3000},
-    "backends.host.triples": {"BATCH_TRIPLES": 5},
+    "openers.sets": {"PART_CELLS": 3000, "PART_TRIPLES": 1500},
+    "backends.host.sets": {"COUNT_WORK": 2000},
+    "backends.host.sieve": {"PART_PAIRS": 200},
+    "play.scored": {"BATCH_POSITIONS": 7},
 }
 
 settings.register_profile(

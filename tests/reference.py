@@ -70,13 +70,13 @@ def word_distance(guess, answers):
     return sum(keeps(word, answer) for answer in answers for word in answers)
 
 
-def opener_rows(guesses, answers, sort, size=1, after=()):
+def opener_rows(guesses, answers, sort, size=1, after=(), repeats=False):
     """Every row of a ranking, as a dict."""
     answers, rows = list(dict.fromkeys(answers)), []
     all_letters = "".join(answers)
     for words in itertools.combinations(sorted({*guesses, *answers}), size):
         letters = "".join(words)
-        if size == 3 and len(set(letters)) < len(letters):
+        if size == 3 and not repeats and len(set(letters)) < len(letters):
             continue
         sizes = group_sizes([*after, *words], answers)
         total, score = sum(n * n for n in sizes), None

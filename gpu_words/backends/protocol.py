@@ -1,11 +1,12 @@
 """What a job may ask of a backend. Words arrive as (words, length) arrays of code points."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from gpu_words.backends.layouts.disjoint import MaskIndex
-from gpu_words.backends.layouts.score import Subsets
+from gpu_words.backends.layouts.score import Choices, Subsets
 from gpu_words.backends.layouts.search import Forests, Positions, Problem
+from gpu_words.backends.layouts.sets import Found, Lineup, Wanted
 from gpu_words.game.metrics import CostTables, Metric
 from gpu_words.support.arrays import Array, DeviceArray
 from gpu_words.support.progress import Share, Task
@@ -14,11 +15,18 @@ from gpu_words.support.progress import Share, Task
 class SetScorer(Protocol):
     """Scores sets of guesses that are played together, on a matrix that the backend keeps."""
 
-    def costs(self, sets: Array, metric: Metric, limit: int) -> Array:
-        """The cost of each row of guess ids, or `limit` + 1 if it is higher than that.
+    def costs(self, sets: Array) -> Array:
+        """(sets, metrics), for rows of two or three guess ids.
 
         Rows that differ only in their last guess are cheaper when they are neighbours.
         """
+
+
+class SetRanker(Protocol):
+    """Lists the sets of a lineup, rules out what it can, and scores the rest."""
+
+    def best(self, runs: Sequence[range], wanted: Wanted) -> list[Found]:
+        """For each run of leads. It may leave out entries worse than `keep` of the other runs."""
 
 
 class Prover(Protocol):
@@ -64,13 +72,18 @@ class Backend(Protocol):
     def total_costs(self, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
         """(guesses, metrics): the costs of splitting all the subsets at once."""
 
-    def subset_costs(
-        self, guesses: Array, subsets: Subsets, tables: CostTables, metric: Metric
+    def best_guesses(
+        self, guesses: Array, choices: Choices, tables: CostTables, metric: Metric
     ) -> Array:
-        """(guesses, subsets): the cost of splitting each subset."""
+        """For each position, the legal guess of least cost: a candidate if one is, or the first."""
 
     def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
         """For sets of guesses that split all the subsets at once."""
+
+    def set_ranker(
+        self, guesses: Array, subsets: Subsets, tables: CostTables, lineup: Lineup
+    ) -> SetRanker:
+        """For the sets of these guesses, which are in the lineup's order."""
 
     def can_prove(self, guesses: int, answers: int, length: int) -> bool:
         """Whether it has a prover for lists of these sizes."""

@@ -46,6 +46,9 @@ Size = Annotated[
         "--size", metavar="N", help="2 ranks all pairs; 3, the triples with no letter repeated."
     ),
 ]
+Repeats = Annotated[
+    bool, typer.Option("--repeats", help="With --size 3, rank all triples. It takes minutes.")
+]
 
 
 def openers(
@@ -56,6 +59,7 @@ def openers(
     show_all: All = False,
     after: After = None,
     size: Size = 1,
+    repeats: Repeats = False,
     plot: options.Plot = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
@@ -86,6 +90,7 @@ def openers(
         *lists,
         sort.value,
         size=size,
+        repeats=repeats,
         after=played,
         top=top if is_chosen or show_all else DEFAULT_TOP,
         bottom=bottom,

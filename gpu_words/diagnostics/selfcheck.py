@@ -10,15 +10,12 @@ from string import ascii_lowercase
 import numpy as np
 
 from gpu_words.backends import choose_backend
-from gpu_words.backends.host.triples import Triples
-from gpu_words.backends.layouts.score import SHARED_CELLS, Subsets
+from gpu_words.backends.layouts.score import SHARED_CELLS, Choices, Subsets
 from gpu_words.disjoint.search import count_disjoint_sets, find_disjoint_sets
 from gpu_words.game.feedback import pattern
-from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric, cost_tables
 from gpu_words.matrix.build import pattern_matrix
 from gpu_words.openers.rank import rank_openers
-from gpu_words.openers.sets import SetCosts
 from gpu_words.optimal.find import rank_optimal
 from gpu_words.words.letters import code_points
 from gpu_words.words.wordlist import WordList
@@ -34,8 +31,9 @@ def check_backend(backend: str = "auto", threads: int | None = None) -> dict[str
         # The long words are more than a GPU's shared memory holds.
         "scores, 3 letters": partial(_check_scores, 3, 400),
         "scores, 12 letters": partial(_check_scores, 12, SHARED_CELLS),
-        "pairs": partial(_check_sets, 2),
-        "triples": partial(_check_sets, 3),
+        "pairs": partial(_check_sets, 2, False),
+        "triples": partial(_check_sets, 3, False),
+        "triples with repeats": partial(_check_sets, 3, True),
         "word-distances": _check_word_distances,
         "optimal play": _check_optimal,
     }
@@ -88,25 +86,43 @@ def _check_scores(length: int, count: int, backend: str, threads: int | None) ->
     parts = [answers[start:stop] for start, stop in itertools.pairwise(starts)]
     sizes = [[_group_sizes([guess], part) for part in parts] for guess in guesses]
     together = [costs(list(itertools.chain(*row))) for row in sizes]
-    apart = [[[costs(part)[metric] for part in row] for row in sizes] for metric in Metric]
+    apart = np.array([[costs(part) for part in row] for row in sizes])
     engine, letters = choose_backend(backend, threads), code_points(WordList(guesses))
     subsets = Subsets(code_points(WordList(answers)), np.array(starts, np.int64))
-    found = [engine.subset_costs(letters, subsets, tables, metric).tolist() for metric in Metric]
-    return found == apart and engine.total_costs(letters, subsets, tables).tolist() == together
+    members, none = np.arange(len(answers), dtype=np.int32), np.empty((4, 0), np.uint64)
+    choices = Choices(subsets.answers, members, subsets.starts, np.zeros_like(members), none, 0)
+    best = [engine.best_guesses(letters, choices, tables, metric).tolist() for metric in Metric]
+    is_best = best == apart.argmin(axis=0).T.tolist()
+    return bool(is_best and engine.total_costs(letters, subsets, tables).tolist() == together)
 
 
-def _check_sets(size: int, backend: str, threads: int | None) -> bool:
-    words = _words(30, 3, 16)
-    game, sets = Game(words, words), list(itertools.combinations(words, size))
-    if size == 3:
+def _check_sets(size: int, repeats: bool, backend: str, threads: int | None) -> bool:
+    """The rank of a set counts under a limit from the start, so the bounds have their turn."""
+    words = _words(14 if repeats else 24, 3, 16)
+    sets = list(itertools.combinations(words, size))
+    if size == 3 and not repeats:
         sets = [guesses for guesses in sets if len(set("".join(guesses))) == 9]
-        if Triples(game).count() != len(sets):
+    keys: dict[str, Callable[[Sequence[str]], int]] = {
+        "expected": lambda guesses: sum(n * n for n in _group_sizes(guesses, words)),
+        "groups": lambda guesses: -len(_group_sizes(guesses, words)),
+        "letters": lambda guesses: -sum(map("".join(words).count, set("".join(guesses)))),
+    }
+    for sort, key in keys.items():
+        ranked = [" ".join(guesses) for guesses in sorted(sets, key=key)]
+        rows = rank_openers(
+            *(words, words, sort),
+            size=size,
+            repeats=repeats,
+            top=2,
+            bottom=1,
+            words=ranked[5],
+            backend=backend,
+            threads=threads,
+        )
+        expected = [(rank, ranked[rank - 1]) for rank in (1, 2, 6, len(ranked))]
+        if [(row.rank, row.word) for row in rows] != expected:
             return False
-    exact = [sum(n * n - n for n in _group_sizes(guesses, words)) for guesses in sets]
-    limit = sorted(exact)[len(exact) // 2]
-    ids = np.array([list(map(words.index, guesses)) for guesses in sets], np.int32)
-    found = SetCosts(game, (), choose_backend(backend, threads)).of(ids, "expected", limit)
-    return bool(found.tolist() == [min(cost, limit + 1) for cost in exact])
+    return True
 
 
 def _check_word_distances(backend: str, threads: int | None) -> bool:

@@ -3,8 +3,10 @@
 Each metric is kept as a cost: lower is better, and it is zero when every group is one answer.
 """
 
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 from math import isqrt
 
 import numpy as np
@@ -38,6 +40,18 @@ class CostTables:
     def entropy(self, cost: Array, answers: int) -> Array:
         bits: Array = (self.n_log_n[answers] - cost) / (answers * self.one_bit)
         return bits
+
+    def slopes(self, metric: Metric, knots: Sequence[int], unit: int) -> Array:
+        """Whole units for each step up to each knot, so that their sum never passes `steps`.
+
+        No metric's steps bend upwards, so a line between two points under them stays under them.
+        """
+        slopes, reached = [], 0
+        for before, knot in pairwise([0, *knots]):
+            step = int(self.steps[metric].take(knot, mode="clip")) // unit
+            slopes.append((step - reached) // (knot - before))
+            reached += slopes[-1] * (knot - before)
+        return np.array(slopes, np.int64)
 
 
 cost_tables = lru_cache(maxsize=8)(CostTables)

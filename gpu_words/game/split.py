@@ -24,6 +24,12 @@ class Groups(NamedTuple):
     def sizes(self) -> Array:
         return np.diff(self.starts)
 
+    def take(self, numbers: Array) -> "Groups":
+        sizes = self.sizes[numbers]
+        starts = np.concatenate([[0], np.cumsum(sizes)])
+        places = np.arange(starts[-1]) + (self.starts[numbers] - starts[:-1]).repeat(sizes)
+        return Groups(self.members[places], starts)
+
 
 class Split(NamedTuple):
     """New groups, by parent and then by pattern. Members keep their order."""

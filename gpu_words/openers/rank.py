@@ -36,15 +36,21 @@ def rank_openers(
     threads: int | None = None,
     checkpoint: StrPath | None = None,
     cluster: Any = None,
+    repeats: bool = False,
 ) -> OpenerRanking:
     """Rank openings by how they split the answers, exactly. Ties rank alphabetically.
 
     An opening is `size` guesses, played blind along with the words `after`. Size 3 covers the
-    triples in which no letter repeats. The rows are the `top` best, the `bottom` worst and those
-    of `words`; with none of the three, all.
+    triples in which no letter repeats, or with `repeats` all of them. The rows are the `top` best,
+    the `bottom` worst and those of `words`; with none of the three, all.
     """
     check_choice("sort", sort, SORTS)
     size = check_integer("size", size, 1, 3)
+    if repeats and size != 3:
+        raise InputError(
+            f"--repeats is for triples; {'pairs' if size == 2 else 'single guesses'} may always "
+            "repeat letters. Drop it, or add --size 3."
+        )
     game = Game(guesses, answers)
     played = tuple(sorted({game.guess_id(word) for word in word_sequence(after)}))
     if sort == "word-distances" and (size > 1 or played):
@@ -66,7 +72,8 @@ def rank_openers(
     if size > 1:
         from gpu_words.openers.rank_sets import rank_sets
 
-        return rank_sets(game, sort, played, selection, backend, threads, checkpoint, cluster)
+        where = backend, threads, checkpoint, cluster
+        return rank_sets(game, sort, played, selection, bool(repeats), *where)
     if checkpoint is not None or cluster is not None:
         raise InputError("single guesses are no long job. Drop --checkpoint and --cluster.")
     engine = choose_backend(backend, threads, game.scoring_seconds)

@@ -1,18 +1,20 @@
 """The strategies that score every legal guess on the candidates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from gpu_words.backends.layouts.score import Subsets
+from gpu_words.backends.layouts.score import Choices, Subsets
 from gpu_words.backends.protocol import Backend
+from gpu_words.game.feedback import colour
+from gpu_words.game.game import Game
 from gpu_words.game.metrics import NO_LIMIT, Metric
 from gpu_words.game.node import Node
 from gpu_words.game.split import Groups
-from gpu_words.support.arrays import Array
+from gpu_words.support.arrays import Array, round_up
 
 FEW = 12  # Among more candidates than this, one rarely tells the others apart.
-BATCH_COSTS = 1 << 19  # Guesses times positions, in one call.
+BATCH_POSITIONS = 1 << 13
 
 
 class Scored:
@@ -22,46 +24,60 @@ class Scored:
         self.metric, self._backend = metric, backend
 
     def choose(self, nodes: Sequence[Node]) -> list[int]:
-        # Nothing beats a candidate that tells all the others apart, and among two, either does.
-        guesses = {s: min(s.candidates().tolist()) for s in nodes if len(s.members) <= 2}
-        for batch in _batches([s for s in nodes if 2 < len(s.members) <= FEW]):
-            guesses.update(self._perfect_candidates(batch))
-        for batch in _batches([s for s in nodes if s not in guesses]):
-            costs = self._costs(batch[0].game.guess_letters, batch)
-            guesses.update(zip(batch, map(_best_guess, batch, costs), strict=True))
-        return [guesses[node] for node in nodes]
+        batches = (nodes[at : at + BATCH_POSITIONS] for at in range(0, len(nodes), BATCH_POSITIONS))
+        return [guess for batch in batches for guess in self._choose(batch).tolist()]
 
-    def _perfect_candidates(self, nodes: Sequence[Node]) -> Iterator[tuple[Node, int]]:
-        candidates = np.concatenate([node.candidates() for node in nodes])
-        costs, start = self._costs(nodes[0].game.guess_letters[candidates], nodes), 0
-        for node, row in zip(nodes, costs, strict=True):
-            own = slice(start, start + len(node.members))
-            if perfect := candidates[own][row[own] == 0].tolist():
-                yield node, min(perfect)
-            start = own.stop
-
-    def _costs(self, guesses: Array, nodes: Sequence[Node]) -> Array:
-        """(nodes, guesses)"""
-        tables = nodes[0].game.tables
-        return self._backend.subset_costs(guesses, _subsets(nodes), tables, self.metric).T
+    def _choose(self, nodes: Sequence[Node]) -> Array:
+        game, groups = nodes[0].game, _in_order_of_choice(nodes)
+        guesses = _perfect_candidates(game, groups)
+        if len(rest := np.flatnonzero(guesses < 0)):
+            members, starts = groups.take(rest)
+            used, places = np.unique(members, return_inverse=True)
+            legal = _legal_bits([nodes[number] for number in rest.tolist()])
+            choices = Choices(
+                *(game.answer_letters[used], places.astype(np.int32), starts),
+                *(game.guess_of_answer[members].astype(np.int32), legal, legal.shape[1]),
+            )
+            letters, tables = game.guess_letters, game.tables
+            guesses[rest] = self._backend.best_guesses(letters, choices, tables, self.metric)
+        return guesses
 
 
-def _best_guess(node: Node, costs: Array) -> int:
-    """The first of the lowest `tie_keys`, in one pass over the guesses."""
-    if (legal := node.legal()) is not None:
-        costs = np.where(legal, costs, NO_LIMIT)
-    best, candidates = costs.argmin(), node.candidates()
-    return int(min(candidates[costs[candidates] == costs[best]].tolist(), default=best))
+def _in_order_of_choice(nodes: Sequence[Node]) -> Groups:
+    game, groups = nodes[0].game, Groups.of([node.members for node in nodes])
+    owners = np.arange(len(nodes)).repeat(groups.sizes)
+    order = np.argsort(owners * len(game.guesses) + game.guess_of_answer[groups.members])
+    return Groups(groups.members[order], groups.starts)
 
 
-def _batches(nodes: Sequence[Node]) -> Iterator[Sequence[Node]]:
-    step = max(1, BATCH_COSTS // len(nodes[0].game.guesses)) if nodes else 1
-    return (nodes[start : start + step] for start in range(0, len(nodes), step))
+def _perfect_candidates(game: Game, groups: Groups) -> Array:
+    """Each group's first candidate that tells all the others apart, or -1. Nothing beats one."""
+    guesses, sizes = np.full(len(groups.sizes), -1), groups.sizes
+    for size in np.unique(sizes[sizes <= FEW]).tolist():
+        own = np.flatnonzero(sizes == size)
+        members = groups.members[groups.starts[own, None] + np.arange(size)]
+        letters = np.moveaxis(game.answer_letters[members], 2, 0)
+        patterns = np.sort(colour(list(letters[..., None]), list(letters[:, :, None])), axis=2)
+        is_perfect = (patterns[..., 1:] != patterns[..., :-1]).all(axis=2)
+        first = members[np.arange(len(own)), is_perfect.argmax(axis=1)]
+        guesses[own] = np.where(is_perfect.any(axis=1), game.guess_of_answer[first], -1)
+    return guesses
+
+
+def _legal_bits(nodes: Sequence[Node]) -> Array:
+    guesses = len(nodes[0].game.guesses)
+    is_free = nodes[0].rules.mode == "normal"
+    bits = np.full((len(nodes), 0 if is_free else round_up(guesses, 64) // 8), 255, np.uint8)
+    for row, node in zip(bits, [] if is_free else nodes, strict=False):
+        if (legal := node.legal()) is not None:
+            row[: -(-guesses // 8)] = np.packbits(legal, bitorder="little")
+    return bits.view(np.uint64)
 
 
 def all_costs(node: Node, backend: Backend) -> Array:
     """(guesses, metrics) on the candidates."""
-    return backend.total_costs(node.game.guess_letters, _subsets([node]), node.game.tables)
+    subsets = Subsets.of(node.game.answer_letters, *Groups.of([node.members]))
+    return backend.total_costs(node.game.guess_letters, subsets, node.game.tables)
 
 
 def tie_keys(node: Node, costs: Array) -> Array:
@@ -71,7 +87,3 @@ def tie_keys(node: Node, costs: Array) -> Array:
     if (legal := node.legal()) is not None:
         keys[~legal] = NO_LIMIT
     return keys
-
-
-def _subsets(nodes: Sequence[Node]) -> Subsets:
-    return Subsets.of(nodes[0].game.answer_letters, *Groups.of([node.members for node in nodes]))

@@ -39,6 +39,7 @@ def rows(options: Namespace) -> Iterator[Row]:
     yield _against_prototype("five words, the search", search, 0.18e-3)
 
     yield from _search_rows()
+    yield from _set_rows()
     device = partial(gw.pattern_matrix, wordle, wordle, on_device=True)
     (seconds,) = medians(lambda: device()[-1].get(), rounds=11)
     yield Row("GPU: matrix, 12,972², `on_device`", seconds_text(seconds))
@@ -52,16 +53,12 @@ def rows(options: Namespace) -> Iterator[Row]:
         "counting sets of four": (partial(gw.count_disjoint_sets, alpha, 4), 5),
         "all openers": (partial(gw.rank_openers, *lists), 11),
         "simulate": (partial(gw.simulate, *lists), 5),
-        "ten best pairs": (partial(gw.rank_openers, *lists, size=2, top=10), 0),
-        "ten best triples of the answers": (
-            partial(gw.rank_openers, lists[1], lists[1], size=3, top=10),
-            1,
-        ),
+        "ten best triples": (partial(gw.rank_openers, *lists, size=3, top=10), 1),
         "proof of salet": (partial(gw.find_optimal, *lists, openers=["salet"]), 3),
     }
     for what, (job, rounds) in jobs.items():
         trials = (partial(job, backend=backend) for backend in ("cuda", "cpu"))
-        times = medians(*trials, rounds=rounds or 1, warm=rounds > 0)
+        times = medians(*trials, rounds=rounds)
         yield faster(f"GPU: {what}", times[0], cpu, times[1])
     for command in ("pattern-matrix", "fivewords"):
         processes = (partial(_process, command, backend) for backend in ("cuda", "cpu"))
@@ -78,6 +75,16 @@ def _search_rows() -> Iterator[Row]:
         yield _against_prototype(
             f"best opener{', hard' * hard}", medians(prove, rounds=1)[0], target
         )
+
+
+def _set_rows() -> Iterator[Row]:
+    """Ours include the matrix, the first limit and the rows, which the prototype's times do not."""
+    rank = partial(gw.rank_openers, *default_lists(), top=10, backend="cuda")
+    for sort, target in (("expected", 0.057), ("entropy", 0.124)):
+        (seconds,) = medians(partial(rank, sort, size=2), rounds=3)
+        yield _against_prototype(f"ten best pairs by {sort}", seconds, target)
+    seconds = timed(partial(rank, size=3, repeats=True))
+    yield _against_prototype("ten best of all triples", seconds, 5.9)
 
 
 def _every_opener() -> Row:

@@ -1,6 +1,6 @@
-"""Openers against numpy, and pairs and triples against scoring every pair."""
+"""Openers against numpy, and pairs and triples against the release."""
 
-import math
+import time
 from argparse import Namespace
 from collections.abc import Iterator
 from functools import cache, partial
@@ -8,32 +8,34 @@ from functools import cache, partial
 import numpy as np
 
 import gpu_words as gw
+from benchmarks import release
 from benchmarks.measure import (
-    GPUWORDS,
     Row,
-    at_most,
     default_lists,
     faster,
     medians,
+    memory_row,
     process_row,
-    run,
     seconds_text,
     timed,
 )
+from benchmarks.serial import serial_row
 from gpu_words.backends import choose_backend
 from gpu_words.game.game import Game
-from gpu_words.openers.sets import SetCosts
+from gpu_words.openers.sets import SetJob
 from gpu_words.support.arrays import Array
+from gpu_words.support.progress import Share
 
-SAMPLE_LEADS = 32
+SAMPLE_PARTS = 100
+SETS = (2, "expected", 2), (2, "entropy", 2), (2, "groups", 4), (3, "expected", None)
 
 
 def rows(options: Namespace) -> Iterator[Row]:
     yield from ranking_rows("openers, 1 thread", "cpu")
     yield process_row("openers", 2)
     yield process_row("openers --sort word-distances", 2)
-    for sort in ("expected", "entropy"):
-        yield from _set_rows(sort)
+    yield from _set_rows(options)
+    yield _all_triples()
 
 
 def bincount_seconds() -> float:
@@ -44,7 +46,7 @@ def bincount_seconds() -> float:
 def ranking_rows(what: str, backend: str) -> Iterator[Row]:
     rank = partial(gw.rank_openers, *default_lists(), backend=backend, threads=1)
     table, objects, theirs = medians(rank, lambda: list(rank()), bincount_seconds, rounds=15)
-    yield faster(f"{what}, words to ranked table", table, "`bincount` of a ready matrix", theirs, 2)
+    yield faster(f"{what}, words to ranked table", table, "`bincount` of a ready matrix", theirs, 4)
     yield Row(
         "the same, with a Python object for each row",
         seconds_text(objects),
@@ -63,27 +65,27 @@ def _bincounts(matrix: Array) -> None:
         np.bincount(row)
 
 
-def _set_rows(sort: str) -> Iterator[Row]:
-    """Each ranking is one whole process on one thread, which gives both its time and its memory."""
-    command = [*GPUWORDS, "openers", "--sort", sort, "--threads", 1]
-    few = default_lists()[1][::20]
-    for size in (2, 3):  # So that no kernel is left to compile.
-        gw.rank_openers(few, few, sort, size=size, top=1, backend="cpu")
-    pairs, triples = (run([*command, "--size", size]) for size in (2, 3))
-    what = f"ten best pairs by {sort}"
-    yield faster(f"{what}, 1 thread", pairs.seconds, "scoring every pair", _every_pair(sort), 8)
-    peak = pairs.peak_bytes
-    yield Row(f"{what}, peak memory", f"{peak / 1e6:.0f} MB", target="< 1 GB", met=peak < 1e9)
-    yield at_most(
-        f"ten best triples by {sort}, 1 thread", triples.seconds, "pairs", pairs.seconds, 5
-    )
+def _set_rows(options: Namespace) -> Iterator[Row]:
+    for size, sort, factor in SETS:
+        what = f"ten best {'pairs' if size == 2 else 'triples'} by {sort}, 1 thread"
+        code = f"gw.rank_openers({{}}, '{sort}', size={size}, top=10, backend='cpu', threads=1)"
+        setup, whole = code.format("A[::20], A[::20]"), code.format("G, A")
+        ours, theirs = release.both(options, whole, rounds=1, setup=setup, warm=False)
+        yield faster(what, ours, "release", theirs, factor)
+    rank = partial(gw.rank_openers, *default_lists(), size=2, top=10, backend="cpu", threads=1)
+    yield serial_row("ten best pairs", rank)
+    yield memory_row("ten best pairs", ["openers", "--size", 2, "--backend", "cpu"])
 
 
-def _every_pair(sort: str) -> float:
-    """The seconds to score all pairs in full, scaled from a few first words with every partner."""
-    game = Game(*default_lists())
-    costs, guesses = SetCosts(game, (), choose_backend("cpu", 1)), len(game.guesses)
-    leads = np.random.default_rng(0).choice(guesses, SAMPLE_LEADS, replace=False)
-    sample = np.column_stack([leads.repeat(guesses), np.tile(np.arange(guesses), len(leads))])
-    (seconds,) = medians(partial(costs.of, sample.astype(np.int32), sort), rounds=3)
-    return seconds * math.comb(guesses, 2) / len(sample)
+def _all_triples() -> Row:
+    """Parts come evenly spread, so the first few are a sample. They have only the first limit."""
+    job = SetJob(Game(*default_lists()), 3, "expected", (), keep=10, repeats=True)
+    start, parts = time.perf_counter(), job.parts()
+    worker = job.open(choose_backend("cpu", 1))
+    worker.run(parts[:1], None, Share())  # It makes the sieve.
+    opened, sample = time.perf_counter() - start, parts[1 : 1 + SAMPLE_PARTS]
+    seconds = timed(partial(worker.run, sample, None, Share()))
+    share = sum(part**2 for part in sample) / sum(part**2 for part in parts)
+    minutes = (opened + seconds / share) / 60
+    what = f"ten best of all triples, from {len(sample)} leads"
+    return Row(what, f"{minutes:.0f} core-minutes", target="≤ 60", met=minutes <= 60)

@@ -7,7 +7,8 @@ import gpu_words as gw
 from gpu_words.backends import choose_backend
 from gpu_words.backends.cpu import score, sets
 from gpu_words.backends.cuda import probe
-from gpu_words.backends.host import triples
+from gpu_words.backends.host import sets as host_sets
+from gpu_words.backends.host import sieve
 from gpu_words.backends.native.kernel import Kernel
 from tests.conftest import python_environment, run_python
 
@@ -96,5 +97,7 @@ def test_the_self_check_calls_every_scoring_kernel_of_the_cpu(monkeypatch):
     called, call = set(), Kernel.__call__
     monkeypatch.setattr(Kernel, "__call__", lambda k, *args: called.add(k) or call(k, *args))
     gw.check_backend("cpu")
-    values = (value for module in (score, sets, triples) for value in vars(module).values())
+    values = (
+        value for module in (score, sets, host_sets, sieve) for value in vars(module).values()
+    )
     assert set() < {value for value in values if isinstance(value, Kernel)} <= called

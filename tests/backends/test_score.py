@@ -6,8 +6,8 @@ import pytest
 
 import gpu_words as gw
 from gpu_words.backends import choose_backend
-from gpu_words.backends.layouts.score import SHARED_CELLS, Subsets
-from gpu_words.game.metrics import NO_LIMIT, Metric, cost_tables
+from gpu_words.backends.layouts.score import SHARED_CELLS, Choices, Subsets
+from gpu_words.game.metrics import Metric, cost_tables
 from gpu_words.words.letters import code_points
 from tests import made_up, reference
 
@@ -33,23 +33,39 @@ class Case:
         every = list(itertools.product(range(len(self.guesses)), repeat=size))
         return np.array(sorted(random.Random(0).sample(every, min(count, len(every)))), np.int32)
 
+    def choices(self, seed=0, legal_share=1):
+        """Each subset is a position. Any guesses stand in for its candidates."""
+        _, (answers, starts), _ = self.arguments
+        generator, guesses = np.random.default_rng(seed), len(self.guesses)
+        order = generator.permutation(len(answers))
+        candidates = generator.integers(guesses, size=len(answers), dtype=np.int32)
+        legal = generator.random((len(self.parts), -(-guesses // 64) * 64)) < legal_share
+        legal[np.arange(len(self.parts)).repeat(np.diff(starts)), candidates] = True
+        bits = np.packbits(legal, axis=1, bitorder="little").view(np.uint64)
+        members, words = np.argsort(order).astype(np.int32), bits.shape[1] * (legal_share < 1)
+        return Choices(answers[order], members, starts, candidates, bits, words), legal
+
     def check_singles(self, engine):
         together = [self.costs([guess], self.parts) for guess in self.guesses]
-        apart = np.array([[self.costs([g], [part]) for part in self.parts] for g in self.guesses])
+        apart = np.array([[self.costs([g], [part]) for g in self.guesses] for part in self.parts])
         assert engine.total_costs(*self.arguments).tolist() == together
         for metric in Metric:
-            found = engine.subset_costs(*self.arguments, metric)
-            assert (found.dtype, found.tolist()) == (np.int64, apart[:, :, metric].tolist())
+            choices, legal = self.choices(metric, legal_share=0.7 if metric % 2 else 1)
+            expected = []
+            for own, costs, is_legal in zip(
+                np.split(choices.candidates, choices.starts[1:-1]), apart, legal, strict=True
+            ):
+                in_turn = [*own, *np.flatnonzero(is_legal[: len(self.guesses)])]
+                expected.append(in_turn[costs[in_turn, metric].argmin()])
+            found = engine.best_guesses(self.arguments[0], choices, self.tables, metric)
+            assert found.tolist() == expected, metric
 
     def check_sets(self, engine, count=8):
         scorer = engine.set_scorer(*self.arguments)
         for size in (2, 3):
             sets = self.some_sets(size, count)
-            exact = np.array([self.costs([self.guesses[i] for i in s], self.parts) for s in sets])
-            for metric, costs in zip(Metric, exact.T, strict=True):
-                for limit in (NO_LIMIT, int(np.sort(costs)[len(costs) // 2]), 0):
-                    found = scorer.costs(sets, metric, limit)
-                    assert found.tolist() == costs.clip(max=limit + 1).tolist(), (metric, limit)
+            exact = [self.costs([self.guesses[i] for i in ids], self.parts) for ids in sets]
+            assert scorer.costs(sets).tolist() == exact
 
 
 def made_up_case(guesses, length, letters, cuts):
@@ -106,33 +122,30 @@ def test_sets_may_come_in_any_order_or_not_at_all(backend):
     case = made_up_case(6, 3, "abcdefghij", [300])
     scorer, sets = choose_backend(backend).set_scorer(*case.arguments), case.some_sets(3, 60)
     order = np.random.default_rng(0).permutation(len(sets))
-    costs = scorer.costs(sets, Metric.expected, NO_LIMIT)
-    assert scorer.costs(sets[order], Metric.expected, costs.max()).tolist() == costs[order].tolist()
-    assert scorer.costs(sets[:0], Metric.expected, 0).tolist() == []
+    assert scorer.costs(sets[order]).tolist() == scorer.costs(sets)[order].tolist()
+    assert scorer.costs(sets[:0]).tolist() == []
 
 
-@pytest.mark.parametrize("cuts", [[600], [1] * 600], ids=["patterns", "costs"])
+def test_the_best_of_several_tiles_of_guesses_is_found(backend, sizes):
+    made_up_case(140, 4, "abcdefgh", [3, 5, 8, 13, 41]).check_singles(choose_backend(backend, 2))
+
+
+def test_counts_that_outgrow_a_byte_still_give_the_best_guess(backend):
+    made_up_case(70, 2, "abcdefgh", [390]).check_singles(choose_backend(backend))
+
+
+@pytest.mark.parametrize("cuts", [[600], [3] * 60], ids=["patterns", "costs"])
 def test_scores_larger_than_the_device_stream_through_it(emulator, monkeypatch, cuts):
-    monkeypatch.setattr("gpu_words.backends.cuda.score.BLOCK_BYTES", 30_000)
-    monkeypatch.setattr(emulator, "memory_bytes", emulator.used_bytes + 150_000)
-    case = made_up_case(300, 5, "abcdef", cuts)
-    on_gpu, on_cpu = (
-        choose_backend(name).subset_costs(*case.arguments, Metric.entropy)
-        for name in ("cuda", "cpu")
-    )
+    monkeypatch.setattr("gpu_words.backends.cuda.score.BLOCK_BYTES", 100_000)
+    monkeypatch.setattr(emulator, "memory_bytes", emulator.used_bytes + 400_000)
+    case = made_up_case(700, 5, "abcdef", cuts)
+    arguments = case.arguments[0], case.choices()[0], case.tables, Metric.entropy
+    on_gpu, on_cpu = (choose_backend(name).best_guesses(*arguments) for name in ("cuda", "cpu"))
     assert np.array_equal(on_gpu, on_cpu)
-    scorer = choose_backend("cuda").set_scorer(*case.arguments)
-    with pytest.raises(MemoryError):
-        scorer.costs(np.array([[0, 1]], np.int32), Metric.entropy, 1)
 
 
-@pytest.mark.parametrize("metric", Metric, ids=lambda metric: metric.name)
-def test_the_cpu_stops_reading_answers_once_a_set_has_passed_the_limit(metric):
-    case = made_up_case(2, 3, made_up.LATIN, [400])
-
-    def answers_read(limit):
-        scorer = choose_backend("cpu").set_scorer(*case.arguments)
-        scorer.costs(np.array([[0, 1]], np.int32), metric, limit)
-        return scorer._scratch.arrays[-1].max()  # A cell holds the place of its last answer.
-
-    assert answers_read(0) <= 16 < 300 < answers_read(NO_LIMIT)
+def test_a_gpu_waits_once_for_all_positions_best_guesses(emulator):
+    case, engine = made_up_case(70, 5, "abcdef", [9] * 20), choose_backend("cuda")
+    emulator.work.clear()
+    engine.best_guesses(case.arguments[0], case.choices()[0], case.tables, Metric.entropy)
+    assert (emulator.work["launches"], emulator.work["waits"]) == (5, 1)

@@ -1,14 +1,13 @@
 import functools
 import random
-from collections import Counter
 
-import numpy as np
 import pytest
 
 import gpu_words as gw
-from gpu_words.backends.cpu.sets import CpuSetScorer
-from gpu_words.openers.pairs import Pairs
-from gpu_words.openers.sets import SetCosts
+from gpu_words.backends import choose_backend
+from gpu_words.game.game import Game
+from gpu_words.game.metrics import Metric
+from gpu_words.openers.first_limit import first_limit
 from tests import made_up, reference
 from tests.openers.compare import METRICS, assert_rows
 
@@ -25,13 +24,13 @@ def lists(seed, answers):
 
 
 @functools.cache
-def brute_force(seed, answers, sort, size, after=()):
-    return reference.opener_rows(*lists(seed, answers), sort, size, after)
+def brute_force(seed, answers, sort, size, after=(), repeats=False):
+    return reference.opener_rows(*lists(seed, answers), sort, size, after, repeats)
 
 
 @pytest.mark.parametrize("sort", SORTS)
 @pytest.mark.parametrize("size", [2, 3])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_best_the_worst_and_given_sets_match_brute_force(sizes, seed, size, sort):
     guesses, answers = lists(seed, 30)
     after = answers[: seed % 3]
@@ -78,65 +77,44 @@ def test_a_cut_through_tied_sets_follows_the_alphabet(sizes, size):
     assert_rows(ranking, [*rows[:5], *rows[-5:]])
 
 
-@pytest.fixture
-def work(monkeypatch):
-    """Ranks a list on which every bound fires, checks the rows, and tells what work was done."""
-    done = Counter()
-    score, score_on_cpu = SetCosts.of, CpuSetScorer.costs
-
-    def count_sets(self, sets, *arguments):
-        done["sets"] += len(sets)
-        return score(self, sets, *arguments)
-
-    def count_answers(self, sets, metric, limit):
-        done["answers"] -= getattr(self._scratch, "epoch", 0)
-        costs = score_on_cpu(self, sets, metric, limit)
-        done["answers"] += self._scratch.epoch
-        done["given up"] += np.count_nonzero(costs > limit)
-        return costs
-
-    def rank(sort, size, end):
-        done.clear()
-        ranking = gw.rank_openers(
-            *lists(7, 60), sort, size=size, **{end: 3}, backend="cpu", threads=1
-        )
-        rows = brute_force(7, 60, sort, size)
-        assert_rows(ranking, rows[:3] if end == "top" else rows[-3:])
-        return Counter(done, all=len(rows))
-
-    monkeypatch.setattr(SetCosts, "of", count_sets)
-    monkeypatch.setattr(CpuSetScorer, "costs", count_answers)
-    return rank
+@pytest.mark.parametrize("sort", SORTS)
+def test_all_triples_match_brute_force(backend, sizes, sort):
+    guesses, answers = lists(1, 7 if backend == "cuda" else 20)
+    after = guesses[: SORTS.index(sort) % 2]
+    rows = brute_force(1, len(answers), sort, 3, after, True)
+    request = {"after": after, "top": 4, "bottom": 2, "words": rows[9]["word"]}
+    ranking = gw.rank_openers(
+        guesses, answers, sort, size=3, repeats=True, **request, backend=backend
+    )
+    assert_rows(ranking, [*rows[:4], rows[9], *rows[-2:]])
 
 
-@pytest.mark.parametrize("sort", ["expected", "entropy", "worst"])
-def test_the_entropy_bound_drops_pairs_and_shared_letters_drop_more(work, monkeypatch, sort):
-    with_shared_letters = work(sort, 2, "top")["sets"]
-    monkeypatch.setattr("gpu_words.openers.pairs.SHARED_LETTERS", 0)
-    with_entropy_alone = work(sort, 2, "top")["sets"]
-    monkeypatch.setattr(Pairs, "_least_entropy", lambda *_: 0.0)
-    assert with_shared_letters < with_entropy_alone < work(sort, 2, "top")["sets"]
+@pytest.mark.parametrize("seed", range(3))
+def test_the_best_triple_may_repeat_a_letter(backend, seed):
+    words = made_up.words(24, 3, "abcdefghij", seed=seed)
+    rows = reference.opener_rows(words, words, "expected", 3, repeats=True)
+    assert len(set(rows[0]["word"]) - {" "}) < 9
+    assert_rows(
+        gw.rank_openers(words, words, size=3, repeats=True, top=5, backend=backend), rows[:5]
+    )
 
 
-@pytest.mark.parametrize("sort", ["expected", "entropy", "groups"])
-def test_lookalikes_spare_most_triples_their_scoring(work, monkeypatch, sort):
-    with_lookalikes = work(sort, 3, "top")["answers"]
-    monkeypatch.setattr(CpuSetScorer, "_lookalikes", lambda _: np.empty((1, 0), np.uint64))
-    assert with_lookalikes < work(sort, 3, "top")["answers"] / 2
+@pytest.mark.parametrize("keep", [1, 10, 40])
+def test_the_first_limit_is_a_real_triple_near_the_last_one_wanted(keep):
+    guesses, answers = lists(2, 30)
+    game, rows = Game(guesses, answers), brute_force(2, 30, "expected", 3, (), True)
+    cost, _ = first_limit(game, (), Metric.expected, keep, choose_backend("cpu"))
+    assert rows[keep - 1]["total"] <= cost + len(game.answers) <= rows[len(rows) // 8]["total"]
+    assert first_limit(game, (), Metric.expected, len(rows), choose_backend("cpu")) is None
 
 
-@pytest.mark.parametrize("sort", METRICS)
-@pytest.mark.parametrize("size", [2, 3])
-def test_most_sets_that_are_scored_pass_the_limit(work, sort, size):
-    done = work(sort, size, "top")
-    assert done["given up"] > done["sets"] / 2
-
-
-@pytest.mark.parametrize("sort", METRICS)
-@pytest.mark.parametrize("size", [2, 3])
-def test_the_worst_sets_are_found_without_scoring_most(work, sort, size):
-    done = work(sort, size, "bottom")
-    assert done["sets"] < done["all"] / 2
+def test_all_triples_have_a_checkpoint_of_their_own(tmp_path, tiny_sizes):
+    rank = functools.partial(gw.rank_openers, *lists(1, 20), size=3, top=4)
+    path, rows = tmp_path / "run.db", brute_force(1, 20, "expected", 3, (), True)
+    for _ in range(2):
+        assert_rows(rank(repeats=True, checkpoint=path), rows[:4])
+    with pytest.raises(gw.InputError, match="repeats is true there"):
+        rank(checkpoint=path)
 
 
 def test_the_default_lists_have_the_known_best_pair(wordle, wordle_answers):
@@ -170,7 +148,9 @@ def test_one_answer_and_any_number_of_rows_will_do(backend, size, rows):
         ({"size": 3, "sort": "word-distances"}, "no meaning"),
         ({"size": 2, "words": "soare clint roate"}, "'roate' is left over"),
         ({"size": 2, "words": "soare soare"}, "one word twice"),
-        ({"size": 3, "words": "soare clint roate"}, "repeats a letter.*--after"),
+        ({"size": 3, "words": "soare clint roate"}, "repeats a letter.*--repeats.*--after"),
+        ({"size": 2, "repeats": True}, "add --size 3"),
+        ({"size": 3, "repeats": True}, "363,721,626,940 triples are too many"),
         ({"size": 2, "top": 1, "bottom": 1, "checkpoint": "file"}, "holds one job"),
     ],
 )

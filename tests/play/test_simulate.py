@@ -63,7 +63,7 @@ def test_any_list_is_played_as_the_reference_plays_it(
 def test_real_words_are_played_as_the_reference_plays_them(
     wordle, wordle_answers, monkeypatch, strategy, mode
 ):
-    monkeypatch.setattr("gpu_words.play.scored.BATCH_COSTS", 1000)
+    monkeypatch.setattr("gpu_words.play.scored.BATCH_POSITIONS", 5)
     guesses, answers = wordle[::200], [*IGHT, *wordle_answers[5::40]]
     result = gw.simulate(guesses, answers, strategy, **rules(mode))
     assert result.tree.games == reference.games(strategy, guesses, answers, mode)

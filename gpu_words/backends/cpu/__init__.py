@@ -7,9 +7,10 @@ from gpu_words.backends.host.counting import Counting
 from gpu_words.backends.host.listing import Listing
 from gpu_words.backends.host.prover import BatchProver
 from gpu_words.backends.layouts.disjoint import MaskIndex
-from gpu_words.backends.layouts.score import Subsets
+from gpu_words.backends.layouts.score import Choices, Subsets
 from gpu_words.backends.layouts.search import Problem
-from gpu_words.backends.protocol import Prover, SetScorer
+from gpu_words.backends.layouts.sets import Lineup
+from gpu_words.backends.protocol import Prover, SetRanker, SetScorer
 from gpu_words.game.metrics import CostTables, Metric
 from gpu_words.support.arrays import Array
 from gpu_words.support.progress import Task
@@ -36,18 +37,23 @@ class CpuBackend:
         return Counting(counting.CpuCounter(index, self.threads), size, task).run()
 
     def total_costs(self, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
-        return score.score(guesses, subsets, tables, None, self.threads)
+        return score.total_costs(guesses, subsets, tables, self.threads)
 
-    def subset_costs(
-        self, guesses: Array, subsets: Subsets, tables: CostTables, metric: Metric
+    def best_guesses(
+        self, guesses: Array, choices: Choices, tables: CostTables, metric: Metric
     ) -> Array:
-        return score.score(guesses, subsets, tables, metric, self.threads)
+        return score.best_guesses(guesses, choices, tables, metric, self.threads)
 
     def word_distances(self, guesses: Array, answers: Array) -> Array:
         return score.word_distances(guesses, answers, self.threads)
 
     def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
         return sets.CpuSetScorer(guesses, subsets, tables, self.threads)
+
+    def set_ranker(
+        self, guesses: Array, subsets: Subsets, tables: CostTables, lineup: Lineup
+    ) -> SetRanker:
+        return sets.CpuSetRanker(guesses, subsets, tables, lineup, self.threads)
 
     def can_prove(self, guesses: int, answers: int, length: int) -> bool:
         return True

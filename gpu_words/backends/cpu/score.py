@@ -6,29 +6,36 @@ import numpy as np
 
 from gpu_words.backends.cpu.matrix import fill_rows, letters_by_place
 from gpu_words.backends.layouts.matrix import ANYWHERE_RULE, GAME_RULE, LATER_RULE
-from gpu_words.backends.layouts.score import SMALL_SUBSET, TILE_GUESSES, Subsets
+from gpu_words.backends.layouts.score import (
+    SMALL_SUBSET,
+    TILE_GUESSES,
+    Choices,
+    Gauge,
+    Subsets,
+    chosen_guesses,
+    tiled_cells,
+)
 from gpu_words.backends.native.kernel import Kernel
 from gpu_words.backends.native.scratch import borrowed
 from gpu_words.game.feedback import pattern_dtype
-from gpu_words.game.metrics import CostTables, Metric
-from gpu_words.support.arrays import Array, aligned_empty
+from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric
+from gpu_words.support.arrays import Array, aligned_empty, round_up
 from gpu_words.support.threads import map_parts
 
 BLOCK_CELLS = 1 << 21
+CALL_CELLS = 1 << 27
 MIN_THREAD_CELLS = 1 << 19
+LARGEST_COMPARED = 400  # Members, with patterns of a byte. Past that, counting beats comparing.
 
 _score_rows = Kernel("cpu.score", "score_rows")
+_choose_guesses = Kernel("cpu.choose", "choose_guesses")
 _count_matches = Kernel("cpu.score", "count_matches")
 
 
-def score(
-    guesses: Array, subsets: Subsets, tables: CostTables, metric: Metric | None, threads: int
-) -> Array:
-    """Each subset's cost by `metric`; or without one, all subsets' together by every metric."""
+def total_costs(guesses: Array, subsets: Subsets, tables: CostTables, threads: int) -> Array:
     count, patterns = len(subsets.starts) - 1, 3 ** guesses.shape[1]
-    out = np.zeros((len(Metric) if metric is None else count, len(guesses)), np.int64)
+    out = np.zeros((len(Metric), len(guesses)), np.int64)
     lookups = tables.n_log_n, tables.steps, tables.steps.shape[1]
-    which = -1 if metric is None else int(metric)
 
     def work(part: slice) -> None:
         counts = np.zeros(patterns * (4 if patterns <= 2 * len(subsets.answers) else 1), np.uint32)
@@ -36,10 +43,42 @@ def score(
         for start, (rows,) in _blocks(guesses[part], subsets.answers, (GAME_RULE,)):
             where = rows, len(rows), subsets.starts, count, patterns
             costs = out.ravel()[part.start + start :], len(guesses)
-            _score_rows(*where, *lookups, counts, tile, which, *costs)
+            _score_rows(*where, *lookups, counts, tile, *costs)
 
     map_parts(work, _parts(len(guesses), len(subsets.answers), threads), threads)
     return out.T
+
+
+def best_guesses(
+    guesses: Array, choices: Choices, tables: CostTables, metric: Metric, threads: int
+) -> Array:
+    (width, length), positions = choices.answers.shape, len(choices.starts) - 1
+    dtype, gauge = pattern_dtype(length), _gauge(tables, metric, length)
+
+    def work(part: slice) -> Array:
+        tile = aligned_empty(tiled_cells(width, TILE_GUESSES), dtype)
+        own = aligned_empty((gauge.largest + 3) * TILE_GUESSES, dtype)
+        seen, best = np.zeros(3**length + 1, np.int64), np.full((positions, 2), NO_LIMIT, np.int64)
+        blocks = _blocks(guesses[part], choices.answers, (GAME_RULE,), len(choices.members))
+        for start, (rows,) in blocks:
+            where = rows, part.start + start, len(rows), width
+            _choose_guesses(*where, choices, positions, gauge, tile, own, seen, best)
+        return best
+
+    bests = np.stack(map_parts(work, _parts(len(guesses), len(choices.members), threads), threads))
+    costs, ties = bests[..., 0], bests[..., 1]
+    return chosen_guesses(choices, np.where(costs == costs.min(axis=0), ties, NO_LIMIT).min(axis=0))
+
+
+def _gauge(tables: CostTables, metric: Metric, length: int) -> Gauge:
+    knots, unit = {
+        Metric.expected: ([63], 2),  # Four counts must add up within a byte.
+        Metric.entropy: ([1, 2, 4, 8, 16, 32], tables.one_bit // 32),
+    }.get(metric, ([1], 1))
+    slopes = tables.slopes(metric, knots, unit).astype(np.uint16)
+    bound = len(knots), np.array(knots), slopes, unit
+    largest = LARGEST_COMPARED // np.dtype(pattern_dtype(length)).itemsize
+    return Gauge(metric != Metric.worst, tables.steps[metric], *bound, largest)
 
 
 def word_distances(guesses: Array, answers: Array, threads: int) -> Array:
@@ -59,20 +98,22 @@ def word_distances(guesses: Array, answers: Array, threads: int) -> Array:
 
 
 def _parts(guesses: int, answers: int, threads: int) -> list[slice]:
-    step = max(-(-guesses // threads), -(-MIN_THREAD_CELLS // answers))
+    step = round_up(max(-(-guesses // threads), MIN_THREAD_CELLS // answers), TILE_GUESSES)
     return [slice(start, start + step) for start in range(0, guesses, step)]
 
 
 def _blocks(
-    guesses: Array, answers: Array, rules: tuple[int, ...]
+    guesses: Array, answers: Array, rules: tuple[int, ...], reads: int = 1
 ) -> Iterator[tuple[int, list[Array]]]:
-    """(the first guess, a block of rows by each rule), valid until the next is asked for."""
-    dtype = np.dtype(pattern_dtype(guesses.shape[1]))
+    """(the first guess, a block of rows by each rule), valid until the next is asked for.
+
+    Blocks are whole tiles. They are smaller if so many `reads` of each row would take long.
+    """
+    dtype, width = np.dtype(pattern_dtype(guesses.shape[1])), len(answers)
     by_place = letters_by_place(guesses, answers)
-    step = min(len(guesses), max(1, BLOCK_CELLS // len(answers)))
-    cells = len(rules) * step * len(answers)
-    with borrowed(cells * dtype.itemsize // 8 + 1) as memory:
-        buffers = memory.view(dtype)[:cells].reshape(len(rules), step, len(answers))
+    step = round_up(min(len(guesses), BLOCK_CELLS // width, CALL_CELLS // reads), TILE_GUESSES)
+    with borrowed(tiled_cells(len(rules) * step, width) * dtype.itemsize // 8) as memory:
+        buffers = memory.view(dtype)[: len(rules) * step * width].reshape(len(rules), step, width)
         for start in range(0, len(guesses), step):
             blocks = [buffer[: len(guesses) - start] for buffer in buffers]
             for rule, block in zip(rules, blocks, strict=True):

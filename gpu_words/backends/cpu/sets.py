@@ -1,13 +1,30 @@
-"""Scores sets of guesses on the CPU."""
+"""Scores and ranks sets of guesses on the CPU."""
 
 import threading
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from gpu_words.backends.cpu.matrix import fill_patterns
-from gpu_words.backends.layouts.disjoint import BLOCK_LANES, BLOCK_SLOTS
-from gpu_words.backends.layouts.score import Subsets
-from gpu_words.backends.layouts.sets import LOOKALIKES, Lookalikes, Runs
+from gpu_words.backends.host.sets import limit_of, most_entropy
+from gpu_words.backends.host.sieve import NO_SIEVE, choose_sieve, has_sieve
+from gpu_words.backends.layouts.score import TILE_GUESSES, Subsets, tiled_cells
+from gpu_words.backends.layouts.sets import (
+    LETTERS,
+    LIST_HEADER,
+    SIEVE_GUESSES,
+    SIEVE_LEVELS,
+    SIEVE_ROWS,
+    Found,
+    Lineup,
+    Matrix,
+    Runs,
+    Search,
+    Sieve,
+    SieveBits,
+    Wanted,
+)
 from gpu_words.backends.native.kernel import Kernel
 from gpu_words.game.feedback import pattern_dtype
 from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric
@@ -15,84 +32,119 @@ from gpu_words.support.arrays import Array, aligned_empty, round_up
 from gpu_words.support.threads import map_parts
 
 CALL_CELLS = 1 << 28  # Cells that one call may read, which keeps it short enough for Ctrl-C.
-SAMPLE_GUESSES = 1024
+PREFIXES = 64  # That share a pass over the sieve.
+FEW = 4  # Partners of a block, which are cheaper to take one by one.
 
-_score_sets = Kernel("cpu.sets", "score_sets")
-_find_lookalikes = Kernel("cpu.sets", "find_lookalikes")
-_mark_lookalikes = Kernel("cpu.sets", "mark_lookalikes")
+_LANES = SIEVE_GUESSES // 64
+
+_score_sets = Kernel("cpu.sets.groups", "score_sets")
+_mark_tile = Kernel("cpu.sets.sieve", "mark_tile")
+_best_sets = Kernel("cpu.sets.best", "best_sets")
 
 
 class CpuSetScorer:
     def __init__(self, guesses: Array, subsets: Subsets, tables: CostTables, threads: int) -> None:
-        self._width, length = subsets.answers.shape
-        self._patterns, self._tables, self._threads = 3**length, tables, threads
-        self._matrix = np.empty((len(guesses), self._width), pattern_dtype(length))
-        fill_patterns(guesses, subsets.answers, self._matrix, threads)
-        self._starts = subsets.starts
-        self._subsets = Runs(
-            np.arange(self._width, dtype=np.int32), np.zeros(self._width, np.int32)
-        )
+        self.width, length = subsets.answers.shape
+        self._patterns, self._tables = 3**length, tables
+        self.cells = np.empty(tiled_cells(len(guesses), self.width), pattern_dtype(length))
+        if len(guesses):
+            rows = self.cells[: len(guesses) * self.width].reshape(len(guesses), -1)
+            fill_patterns(guesses, subsets.answers, rows, threads)
+        self._subsets = Runs(np.arange(self.width, dtype=np.int32), np.zeros(self.width, np.int32))
         self._subsets.sizes[subsets.starts[:-1]] = np.diff(subsets.starts)
-        self._lookalike_bits: Array | None = None
-        self._lock, self._scratch = threading.Lock(), threading.local()
 
-    def costs(self, sets: Array, metric: Metric, limit: int) -> Array:
-        is_sum = metric != Metric.worst
-        # Pairs leave too many answers together for a few lookalikes of each to show it.
-        has_lookalikes = is_sum and sets.shape[1] == 3 and limit < NO_LIMIT and self._width > 3
-        bits = self._lookalikes() if has_lookalikes else np.empty((1, 0), np.uint64)
-        lookalikes = Lookalikes(bits, bits.shape[1], aligned_empty(bits[0].size, np.uint64))
-        scratch = self._scratch
-        if not hasattr(scratch, "epoch"):
-            first, second = (Runs(*np.empty((2, self._width), np.int32)) for _ in range(2))
-            cells, places = np.zeros(self._patterns, np.int32), np.zeros(self._width + 1, np.int32)
-            scratch.arrays = first, second, cells, places, np.zeros(self._patterns, np.int64)
-            scratch.epoch = 0
-        out = np.empty(len(sets), np.int64)
-        step = max(1, CALL_CELLS // self._width)
+    def matrix(self) -> Matrix:
+        """With scratch for one thread."""
+        steps = self._tables.steps
+        halfway, unsorted, groups = (Runs(*two) for two in np.empty((3, 2, self.width), np.int32))
+        cells, places = np.zeros(self._patterns, np.int32), np.zeros(self.width + 1, np.int32)
+        seen = np.zeros(self._patterns + 1, np.int64)
+        scratch = halfway, unsorted, groups, cells, places, seen
+        return Matrix(self.cells, self.width, self._subsets, steps, steps.shape[1], *scratch)
+
+    def costs(self, sets: Array) -> Array:
+        out, matrix = np.empty((len(sets), len(Metric)), np.int64), self.matrix()
+        step = max(1, CALL_CELLS // (len(Metric) * self.width))
         for start in range(0, len(sets), step):
             part = sets[start : start + step]
-            scratch.epoch = _score_sets(
-                *(self._matrix, self._width, self._subsets, part, *part.shape),
-                *(self._tables.steps[metric], is_sum, limit, lookalikes),
-                *(*scratch.arrays, scratch.epoch, out[start:]),
-            )
+            _score_sets(matrix, part, *part.shape, NO_LIMIT, out[start:])
         return out
 
-    def _lookalikes(self) -> Array:
+
+class CpuSetRanker:
+    def __init__(
+        self, guesses: Array, subsets: Subsets, tables: CostTables, lineup: Lineup, threads: int
+    ) -> None:
+        self._guesses, self._subsets, self._tables = guesses, subsets, tables
+        self._lineup, self._threads = lineup, threads
+        rows = guesses[:0] if lineup.sort == LETTERS else guesses
+        self._scorer = CpuSetScorer(rows, subsets, tables, threads)
+        self._sieve, self._bits = NO_SIEVE, _bits_for(NO_SIEVE, 0, has_blocks=False)
+        self._lock = threading.Lock()
+
+    def best(self, runs: Sequence[range], wanted: Wanted) -> list[Found]:
         with self._lock:
-            if self._lookalike_bits is None:
-                self._lookalike_bits = self._mark(*self._find_lookalikes())
-            return self._lookalike_bits
+            if wanted.sign > 0 and has_sieve(self._lineup) and self._sieve is NO_SIEVE:
+                self._make_sieve()
+        return map_parts(partial(self._best, wanted), runs, self._threads)
 
-    def _find_lookalikes(self) -> tuple[Array, Array]:
-        """The answers, those with the likest lookalikes first, and the lookalikes of each."""
-        rows = np.linspace(0, len(self._matrix) - 1, SAMPLE_GUESSES).astype(np.int64)
-        samples = np.ascontiguousarray(self._matrix[rows].T)
-        starts = np.repeat(self._starts[:-1], np.diff(self._starts))
-        lookalikes, likeness = np.full(
-            (2, round_up(self._width, BLOCK_SLOTS), LOOKALIKES), -1, np.int32
+    def _best(self, wanted: Wanted, run: range) -> Found:
+        lineup, room, targets = self._lineup, PREFIXES, len(wanted.targets)
+        pitch = round_up(lineup.places + 1, SIEVE_GUESSES) // 64
+        search = Search(
+            cursor=np.array([run.start, 0, 0, 0], np.int64),
+            bound=np.array(wanted.bound, np.int64),
+            sign=wanted.sign,
+            keep=wanted.keep,
+            heap=np.zeros((wanted.keep + 1, 2), np.int64),
+            targets=wanted.targets,
+            target_count=targets,
+            counts=np.zeros(targets + 1, np.int64),
+            most_entropy=most_entropy(lineup, self._subsets, self._tables, limit_of(wanted)),
+            few=FEW,
+            room=room,
+            prefixes=np.empty((room, 3), np.int64),
+            partners=aligned_empty(room * pitch, np.uint64),
+            pitch=pitch,
+            listed=np.empty(lineup.places + 1, np.int32),
+            worths=lineup.worths.copy(),
         )
-        step = max(1, 8 * CALL_CELLS // samples.size)
-        for start in range(0, self._width, step):
-            stop = min(self._width, start + step)
-            _find_lookalikes(samples, SAMPLE_GUESSES, starts, start, stop, lookalikes, likeness)
-        order = np.argsort(-(likeness.astype(np.int64) ** 3).sum(axis=1), kind="stable")
-        return np.minimum(order, self._width - 1), lookalikes[order]
+        bits = self._bits._replace(
+            lists=np.empty((room, self._sieve.bits + SIEVE_ROWS + LIST_HEADER), np.int32),
+            places=np.empty(self._sieve.depth + 2, np.int32),
+            planes=aligned_empty((SIEVE_LEVELS * SIEVE_ROWS + 64 * (room + 1)) * _LANES, np.uint64),
+        )
+        arguments = lineup, self._scorer.matrix(), self._sieve, bits, search, run.stop, CALL_CELLS
+        while not _best_sets(*arguments):
+            pass
+        return Found(search.heap[1 : 1 + search.heap[0, 0]].copy(), search.counts)
 
-    def _mark(self, answers: Array, lookalikes: Array) -> Array:
-        planes = np.ascontiguousarray(
-            lookalikes.reshape(-1, BLOCK_SLOTS, LOOKALIKES).transpose(0, 2, 1)
+    def _make_sieve(self) -> None:
+        """Pairs leave many answers together, and it takes deep cells to show that."""
+        lineup, width, threads = self._lineup, self._scorer.width, self._threads
+        sieve = choose_sieve(
+            *(self._guesses, self._subsets, self._tables, Metric(lineup.sort)),
+            *(16 if lineup.size == 2 else 8, partial(fill_patterns, threads=threads), threads),
         )
-        shape = len(self._matrix), len(planes), LOOKALIKES, BLOCK_LANES
-        bits = aligned_empty(int(np.prod(shape)), np.uint64).reshape(shape)
-        step = max(1, CALL_CELLS // 8 // lookalikes.size)
+        # Few of a block's guesses share no letter with a prefix, so those are sifted one by one.
+        bits = _bits_for(sieve, lineup.places, has_blocks=not lineup.free_words)
 
         def mark(start: int) -> None:
-            rows = self._matrix[start : start + step]
-            _mark_lookalikes(
-                rows, len(rows), self._width, answers, planes, len(planes), bits[start:]
-            )
+            tile = aligned_empty(tiled_cells(width, TILE_GUESSES), self._scorer.cells.dtype)
+            squares = aligned_empty(3 * TILE_GUESSES**2, np.uint8)
+            for first in range(start, min(lineup.places, start + SIEVE_GUESSES), TILE_GUESSES):
+                rows = self._scorer.cells[first * width :]
+                _mark_tile(rows, width, tile, sieve, bits, first, squares)
 
-        map_parts(mark, range(0, len(bits), step), self._threads)
-        return bits
+        map_parts(mark, range(0, lineup.places, SIEVE_GUESSES), threads)
+        self._sieve, self._bits = sieve, bits
+
+
+def _bits_for(sieve: Sieve, guesses: int, has_blocks: bool) -> SieveBits:
+    by_guess = aligned_empty(round_up(guesses, TILE_GUESSES) * sieve.bits // 8, np.uint8)
+    shape = -(-guesses // SIEVE_GUESSES) * has_blocks, sieve.bits + 1, _LANES
+    by_pair = aligned_empty(int(np.prod(shape)), np.uint64).reshape(shape)
+    by_pair[:, -1] = 0
+    scratch = np.empty(0, np.int32), np.empty(0, np.uint64), np.empty(0, np.int32)
+    in_turn = np.arange(SIEVE_ROWS, dtype=np.int32) * _LANES
+    return SieveBits(by_guess, by_guess.view(np.uint64), by_pair, has_blocks, *scratch, in_turn)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from gpu_words.backends.cuda import counting, disjoint, matrix, score, search
+from gpu_words.backends.cuda import counting, disjoint, matrix, score, search, sets
 from gpu_words.backends.cuda.gpu import Gpu
 from gpu_words.backends.host.counting import Counting
 from gpu_words.backends.host.listing import Listing
 from gpu_words.backends.host.prover import BatchProver
 from gpu_words.backends.layouts.disjoint import MaskIndex
-from gpu_words.backends.layouts.score import Subsets
+from gpu_words.backends.layouts.score import Choices, Subsets
 from gpu_words.backends.layouts.search import Problem
-from gpu_words.backends.protocol import Prover, SetScorer
+from gpu_words.backends.layouts.sets import Lineup
+from gpu_words.backends.protocol import Prover, SetRanker, SetScorer
 from gpu_words.game.metrics import CostTables, Metric
 from gpu_words.support.arrays import Array, DeviceArray
 from gpu_words.support.progress import Task
@@ -42,15 +43,20 @@ class CudaBackend:
         return Counting(counting.CudaCounter(self.gpu, index), size, task).run()
 
     def total_costs(self, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
-        return score.score(self.gpu, guesses, subsets, tables, None)
+        return score.total_costs(self.gpu, guesses, subsets, tables)
 
-    def subset_costs(
-        self, guesses: Array, subsets: Subsets, tables: CostTables, metric: Metric
+    def best_guesses(
+        self, guesses: Array, choices: Choices, tables: CostTables, metric: Metric
     ) -> Array:
-        return score.score(self.gpu, guesses, subsets, tables, metric)
+        return score.best_guesses(self.gpu, guesses, choices, tables, metric)
 
     def set_scorer(self, guesses: Array, subsets: Subsets, tables: CostTables) -> SetScorer:
-        return score.CudaSetScorer(self.gpu, guesses, subsets, tables)
+        return sets.CudaSetScorer(self.gpu, guesses, subsets, tables)
+
+    def set_ranker(
+        self, guesses: Array, subsets: Subsets, tables: CostTables, lineup: Lineup
+    ) -> SetRanker:
+        return sets.CudaSetRanker(self.gpu, guesses, subsets, tables, lineup, self.cores)
 
     def can_prove(self, guesses: int, answers: int, length: int) -> bool:
         return search.can_search(guesses, answers, length)

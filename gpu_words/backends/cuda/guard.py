@@ -14,7 +14,8 @@ from gpu_words.support.errors import GpuMemoryError
 
 Result = TypeVar("Result")
 
-_BUILDERS = ("set_scorer", "prover")  # The methods that return an object with methods of its own.
+# The methods that return an object with methods of its own.
+_BUILDERS = ("set_scorer", "set_ranker", "prover")
 
 
 class Guard:

@@ -1,81 +1,165 @@
-"""Host code for kernels/score.cu. Patterns are made and scored on the device; only costs return."""
+"""Host code for kernels/score.cu. Patterns are made and scored on the device, a block at a time."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from gpu_words.backends.cuda.gpu import Gpu
-from gpu_words.backends.cuda.matrix import DeviceAnswers, device_patterns
-from gpu_words.backends.layouts.score import SHARED_CELLS, Subsets
+from gpu_words.backends.cuda.gpu import MAX_GRID_Y, WARP, Gpu
+from gpu_words.backends.cuda.matrix import DeviceAnswers
+from gpu_words.backends.layouts.score import (
+    SHARED_CELLS,
+    WALK_STEP,
+    Choices,
+    Subsets,
+    chosen_guesses,
+)
+from gpu_words.game.feedback import pattern_dtype
 from gpu_words.game.metrics import CostTables, Metric
-from gpu_words.support.arrays import Array, DeviceArray
+from gpu_words.support.arrays import Array, DeviceArray, round_up
 
-BLOCK_BYTES = 256 << 20  # Patterns and costs held at once, when no whole matrix is needed.
+BLOCK_BYTES = 256 << 20  # Patterns and costs held at once.
 TABLE_BYTES = 128 << 20  # Hash tables, when they do not fit in shared memory.
-CALL_CELLS = 1 << 32  # Cells that one launch may read, which keeps it short enough for Ctrl-C.
 SCORE_THREADS = 256
 BLOCKS_A_PROCESSOR = 8
+LONGEST_WALK = (1 << 16) - 2 * WALK_STEP  # Its answers and its counters have 16 bits.
+
+EVERY_METRIC = -1
 
 
-class _Launcher:
+def fits_lanes(answers: Array) -> bool:
+    return np.dtype(pattern_dtype(answers.shape[1])) == np.uint8 and len(answers) <= LONGEST_WALK
+
+
+def transposed(gpu: Gpu, rows: DeviceArray) -> DeviceArray:
+    count, width = rows.shape
+    by_answer = gpu.cupy.empty((width, round_up(count, 4 * WARP)), np.uint8)
+    pitch = by_answer.shape[1]
+    gpu.kernel("score", "transpose")(
+        (pitch // WARP, -(-width // WARP)),
+        (SCORE_THREADS,),
+        (rows, np.int32(count), np.int32(width), by_answer, np.int32(pitch)),
+    )
+    return by_answer
+
+
+class Tables:
+    """Scores any patterns and any sets, a block each."""
+
     def __init__(self, gpu: Gpu, subsets: Subsets, tables: CostTables) -> None:
-        self._gpu, cupy = gpu, gpu.cupy
-        self.width = len(subsets.answers)
-        sizes = np.diff(subsets.starts)
-        self._subset_of = cupy.asarray(np.repeat(np.arange(len(sizes), dtype=np.int32), sizes))
-        self._steps = cupy.asarray(tables.steps[Metric.entropy])
+        self._gpu, self.width, sizes = gpu, len(subsets.answers), np.diff(subsets.starts)
+        self._subsets, subset_of = len(sizes), np.arange(len(sizes), dtype=np.int32).repeat(sizes)
+        self._subset_of, self.steps = gpu.upload(subset_of, tables.steps[Metric.entropy])
         self._cells = 2 * self.width
         if 4 * self.width <= 3 * SHARED_CELLS:
             self._cells = min(self._cells, SHARED_CELLS)
 
-    def run(self, matrix: DeviceArray, sets: Array, metric: Metric | None, columns: int) -> Array:
-        cupy = self._gpu.cupy
-        blocks = min(len(sets), self._gpu.processors * BLOCKS_A_PROCESSOR)
-        if self._cells > SHARED_CELLS:
+    def launch(self, family: str, name: str, matrix: DeviceArray, sets: int, *rest: Any) -> None:
+        """A kernel whose first arguments are the matrix and the tables, for up to so many sets."""
+        blocks = min(sets, self._gpu.processors * BLOCKS_A_PROCESSOR)
+        is_shared = self._cells <= SHARED_CELLS
+        if not is_shared:
             blocks = min(blocks, max(1, TABLE_BYTES // (8 * self._cells)))
-        tables = cupy.empty(2 * self._cells * blocks if self._cells > SHARED_CELLS else 1, np.int32)
-        out = cupy.zeros((len(sets), columns), np.uint64)
-        self._gpu.kernel("score", "score")(
-            (blocks,),
-            (SCORE_THREADS,),
-            (
-                *(matrix.view(np.uint8), np.int32(self.width), np.int32(matrix.dtype.itemsize)),
-                *(cupy.asarray(sets), np.int32(len(sets)), np.int32(sets.shape[1])),
-                *(self._subset_of, self._steps, tables, np.int32(self._cells)),
-                *(np.int32(-1 if metric is None else metric), np.int32(columns), out),
-            ),
+        tables = self._gpu.cupy.empty(1 if is_shared else 2 * self._cells * blocks, np.int32)
+        lookups = self._subset_of, self.steps, tables, np.int32(self._cells)
+        arguments = *matrix_arguments(matrix), *lookups, *rest
+        self._gpu.kernel(family, name)((blocks,), (SCORE_THREADS,), arguments)
+
+    def costs(self, matrix: DeviceArray, metric: int, sets: Array | None = None) -> DeviceArray:
+        """(subsets or metrics, sets). Without sets, each row of the matrix is one."""
+        sets = np.arange(len(matrix), dtype=np.int32)[:, None] if sets is None else sets
+        rows = len(Metric) if metric == EVERY_METRIC else self._subsets
+        out, count = self._gpu.cupy.zeros((rows, len(sets)), np.uint64), np.int32(len(sets))
+        listed = *self._gpu.upload(sets), count, np.int32(sets.shape[1])
+        self.launch(
+            "score", "score_in_tables", matrix, len(sets), *listed, np.int32(metric), out, count
         )
-        costs: Array = out.get().view(np.int64)
-        return costs
+        return out.view(np.int64)
 
 
-def score(
-    gpu: Gpu, guesses: Array, subsets: Subsets, tables: CostTables, metric: Metric | None
+def matrix_arguments(matrix: DeviceArray) -> tuple[Any, ...]:
+    return matrix.view(np.uint8), np.int32(matrix.shape[1]), np.int32(matrix.dtype.itemsize)
+
+
+class _Lanes:
+    """Scores single guesses with patterns of a byte, a lane each."""
+
+    def __init__(
+        self, gpu: Gpu, members: Array, starts: Array, walks: Array, tables: CostTables
+    ) -> None:
+        """`starts` cuts the members into groups, and `walks` into runs of whole groups."""
+        self._gpu, self._walks, sizes = gpu, len(walks) - 1, np.diff(walks)
+        padded = np.concatenate([[0], np.cumsum(-(-sizes // WALK_STEP) * WALK_STEP)])
+        entries = np.arange(1, padded[-1] + 1) - padded[:-1].repeat(np.diff(padded))
+        first = walks[:-1].repeat(sizes)
+        places = np.arange(len(members)) - first + padded[:-1].repeat(sizes)
+        group_starts = starts[:-1].repeat(np.diff(starts)) - first
+        entries[places] = members.astype(np.int64) << 16 | group_starts + 1
+        steps = tables.steps[Metric.entropy]
+        self._entries, self._starts, self._steps = gpu.upload(
+            entries.astype(np.uint32), padded, steps
+        )
+
+    def costs(self, matrix: DeviceArray, metric: int) -> DeviceArray:
+        """(walks or metrics, at least the matrix's rows)"""
+        by_answer = transposed(self._gpu, matrix)
+        pitch, rows = by_answer.shape[1], len(Metric) if metric == EVERY_METRIC else self._walks
+        out = self._gpu.cupy.empty((rows, pitch), np.int64)
+        for first in range(0, self._walks, MAX_GRID_Y):
+            walks = self._entries, self._starts[first:], self._steps
+            self._gpu.kernel("score", "score_in_lanes")(
+                (-(-len(matrix) // WARP), min(MAX_GRID_Y, self._walks - first)),
+                (WARP,),
+                (by_answer, np.int32(pitch), *walks, np.int32(metric), out[first:]),
+            )
+        return out
+
+
+def total_costs(gpu: Gpu, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
+    answers, starts = subsets
+    scorer: Tables | _Lanes
+    if fits_lanes(answers):
+        scorer = _Lanes(gpu, np.arange(len(answers)), starts, starts[[0, -1]], tables)
+    else:
+        scorer = Tables(gpu, subsets, tables)
+    out = np.empty((len(Metric), len(guesses)), np.int64)
+    for start, rows in _blocks(gpu, guesses, answers, len(Metric)):
+        out[:, start : start + len(rows)] = scorer.costs(rows, EVERY_METRIC).get()[:, : len(rows)]
+    return out.T
+
+
+def best_guesses(
+    gpu: Gpu, guesses: Array, choices: Choices, tables: CostTables, metric: Metric
 ) -> Array:
-    """Each subset's cost by `metric`; or without one, all subsets' together by every metric."""
-    launcher, answers = _Launcher(gpu, subsets, tables), DeviceAnswers(gpu, subsets.answers)
-    columns = len(Metric) if metric is None else len(subsets.starts) - 1
-    row_bytes = launcher.width * answers.dtype.itemsize + 8 * columns
+    answers, members, positions = choices.answers, choices.members, len(choices.starts) - 1
+    scorer: Tables | _Lanes
+    if fits_lanes(answers):
+        scorer = _Lanes(gpu, members, choices.starts, choices.starts, tables)
+    else:
+        answers = answers[members]
+        scorer = Tables(gpu, Subsets(answers, choices.starts), tables)
+    starts, candidates, legal = gpu.upload(choices.starts, choices.candidates, choices.legal)
+    best = gpu.cupy.empty((positions, 2), np.int64)
+    for start, rows in _blocks(gpu, guesses, answers, positions):
+        costs = scorer.costs(rows, metric)
+        gpu.launch(
+            *("score", "choose_guesses", WARP * positions),
+            *(costs, np.int32(costs.shape[1]), np.int32(start), np.int32(len(rows))),
+            *(starts, np.int32(positions), candidates, np.int64(len(members))),
+            *(legal, np.int32(choices.legal_words), best),
+        )
+    return chosen_guesses(choices, best.get()[:, 1])
+
+
+def _blocks(
+    gpu: Gpu, guesses: Array, answers: Array, costs: int
+) -> Iterator[tuple[int, DeviceArray]]:
+    """(the first guess, its block's patterns). A guess also needs room for so many costs."""
+    columns = DeviceAnswers(gpu, answers)
+    row_bytes = 2 * len(answers) * columns.dtype.itemsize + 8 * costs
     step = min(len(guesses), max(1, BLOCK_BYTES // row_bytes))
-    buffer = gpu.cupy.empty((step, launcher.width), answers.dtype)
-    out = np.empty((len(guesses), columns), np.int64)
+    buffer = gpu.cupy.empty((step, len(answers)), columns.dtype)
     for start in range(0, len(guesses), step):
         block = buffer[: len(guesses) - start]
-        answers.fill(guesses[start : start + step], block)
-        rows = np.arange(len(block), dtype=np.int32)[:, None]
-        out[start : start + step] = launcher.run(block, rows, metric, columns)
-    return out
-
-
-class CudaSetScorer:
-    """Scores every set in full: a block has no order of answers in which to give up early."""
-
-    def __init__(self, gpu: Gpu, guesses: Array, subsets: Subsets, tables: CostTables) -> None:
-        self._launcher = _Launcher(gpu, subsets, tables)
-        self._matrix = device_patterns(gpu, guesses, subsets.answers)
-
-    def costs(self, sets: Array, metric: Metric, limit: int) -> Array:
-        out = np.empty(len(sets), np.int64)
-        step = max(1, CALL_CELLS // self._launcher.width)
-        for start in range(0, len(sets), step):
-            part = sets[start : start + step]
-            out[start : start + step] = self._launcher.run(self._matrix, part, metric, 1)[:, 0]
-        return out.clip(max=limit + 1)
+        columns.fill(guesses[start : start + step], block)
+        yield start, block

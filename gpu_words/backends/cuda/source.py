@@ -1,14 +1,19 @@
 """The text and options that a kernel file is compiled with."""
 
-from gpu_words.backends.layouts import disjoint, matrix, score
+from gpu_words.backends.layouts import disjoint, matrix, score, sets
 from gpu_words.support.resources import resource_folder
 
 _CONSTANTS = {
     disjoint: ("BLOCK_LANES", "CHUNK_BITS", "CHUNK_VALUES", "MAX_VOWELLESS"),
     matrix: ("STRIP_CHUNKS",),
-    score: ("SHARED_CELLS",),
+    score: ("SHARED_CELLS", "WALK_STEP"),
+    sets: ("PLACE_BITS", "SIEVE_LEVELS", "SIEVE_STEP", "SIFT_THREADS"),
 }
-_PARTS = {"search": ("tables", "cache", "looks", "bounds", "groups", "descent")}
+_PARTS = {
+    "score": {"score": "table lanes"},
+    "sets": {"score": "table lanes", "sets": "goal pairs sieve"},
+    "search": {"search": "tables cache looks bounds groups descent"},
+}
 
 
 def compile_options(**macros: int) -> tuple[str, ...]:
@@ -19,7 +24,8 @@ def compile_options(**macros: int) -> tuple[str, ...]:
 def kernel_source(family: str) -> str:
     """A large family keeps its parts in a folder of its name."""
     folder = resource_folder("kernels")
-    parts = [f"{family}/{part}.cuh" for part in _PARTS.get(family, ())]
+    owners = _PARTS.get(family, {})
+    parts = [f"{owner}/{part}.cuh" for owner, names in owners.items() for part in names.split()]
     return "".join(
         f'#line 1 "{name}"\n{(folder / name).read_text(encoding="utf-8")}'
         for name in ("common.cuh", *parts, f"{family}.cu")

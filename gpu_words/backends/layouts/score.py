@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from gpu_words.support.arrays import Array
+import numpy as np
+
+from gpu_words.support.arrays import Array, round_up
 
 SMALL_SUBSET, TILE_GUESSES = 120, 64  # The CPU scores such a subset for this many guesses at once.
+WALK_STEP = 16  # The answers that a GPU's lane fetches at once.
 SHARED_CELLS = 4096  # The largest hash table of groups that a GPU keeps in shared memory.
 
 
@@ -17,3 +20,37 @@ class Subsets(NamedTuple):
     @classmethod
     def of(cls, answers: Array, members: Array, starts: Array) -> "Subsets":
         return cls(answers[members], starts)
+
+
+class Choices(NamedTuple):
+    """Positions that each need a guess. They may share answers."""
+
+    answers: Array  # (answers, length) code points.
+    members: Array  # int32 rows of that, laid end to end. Of two that tie, the earlier is played.
+    starts: Array  # (positions + 1,) int64
+    candidates: Array  # int32: each member as a guess.
+    legal: Array  # (positions, legal_words) uint64: a bit for each guess.
+    legal_words: int  # 0 if all are legal.
+
+
+def tiled_cells(rows: int, width: int) -> int:
+    """The size of a matrix, with the slack for the CPU to transpose it in whole squares."""
+    return round_up(rows, TILE_GUESSES) * width + TILE_GUESSES**2
+
+
+def chosen_guesses(choices: Choices, ties: Array) -> Array:
+    """Kernels name a guess by its place in a tie: among the members, or else its id after them."""
+    members = len(choices.members)
+    return np.where(ties < members, choices.candidates.take(ties, mode="clip"), ties - members)
+
+
+class Gauge(NamedTuple):
+    """A metric for the CPU's choice of guesses: exactly, and as a bound in 16 bits."""
+
+    is_sum: int
+    steps: Array
+    levels: int
+    knots: Array  # (levels,) numbers of earlier members in a group.
+    slopes: Array  # (levels,) units that each such member adds, up to that knot.
+    unit: int
+    largest: int  # Position for which the bound is worth its time.

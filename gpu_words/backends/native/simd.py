@@ -135,6 +135,7 @@ equal = _comparison("==")
 greater = _comparison(">")
 # All ones, and not 1, where the lanes are equal. It is what the processor gives.
 equal_mask = _lanewise(lambda b, x, y: b.sext(b.icmp_unsigned("==", x, y), x.type))
+minimum = _lanewise(lambda b, x, y: _call_llvm(b, "umin", x.type, x, y))
 maximum = _lanewise(lambda b, x, y: _call_llvm(b, "umax", x.type, x, y))
 
 
@@ -150,6 +151,40 @@ def in_order(_: Any, left: Any, right: Any) -> Any:
         else:
             high = _call_llvm(builder, "umax", left.llvm, *values)
         return context.make_tuple(builder, signature.return_type, [low, high])
+
+    return types.UniTuple(left, 2)(left, right), generate
+
+
+@instruction
+def full_add(_: Any, one: Any, two: Any, three: Any) -> Any:
+    """Bit by bit, the carry and the sum of three vectors."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        a, b, c = values
+        if "+avx512f" in processor()[1] and str(one.llvm) == "<8 x i64>":  # LLVM takes four.
+            kind = ir.FunctionType(one.llvm, [one.llvm] * 3 + [cgutils.int32_t])
+            name = "llvm.x86.avx512.pternlog.q.512"
+            logic = cgutils.get_or_insert_function(builder.module, kind, name)
+            both = [builder.call(logic, [a, b, c, cgutils.int32_t(t)]) for t in (0xE8, 0x96)]
+        else:
+            odd = builder.xor(a, b)
+            both = [builder.or_(builder.and_(a, b), builder.and_(odd, c)), builder.xor(odd, c)]
+        return context.make_tuple(builder, signature.return_type, both)
+
+    return types.UniTuple(one, 2)(one, two, three), generate
+
+
+@instruction
+def interleave(_: Any, left: Any, right: Any) -> Any:
+    """Lanes from each in turn, as two vectors."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes = left.lanes
+        turns = [lane // 2 + lane % 2 * lanes for lane in range(2 * lanes)]
+        kind = ir.VectorType(ir.IntType(32), lanes)
+        masks = (ir.Constant(kind, turns[start : start + lanes]) for start in (0, lanes))
+        halves = [builder.shuffle_vector(*values, mask) for mask in masks]
+        return context.make_tuple(builder, signature.return_type, halves)
 
     return types.UniTuple(left, 2)(left, right), generate
 

@@ -119,54 +119,38 @@ def score_rows(
     steps_pitch: int,
     counts: Pointer,
     tile: Pointer,
-    metric: int,
     out: Pointer,
     out_pitch: int,
 ) -> int:
-    """Score `count` guesses.
+    """Score `count` guesses on all subsets together.
 
     rows    (count, members)      patterns
     steps   (4, steps_pitch)      as in CostTables
     counts  (_WAYS, patterns)     zeros, before and after; one row does if no subset is dense
-    out     (subsets, out_pitch)  zeros, to gain the cost of each subset by `metric`; or,
-            (4, out_pitch)        if that is negative, of all subsets together by every metric
+    out     (4, out_pitch)        zeros, to gain the costs by each metric
     """
     keep_loops_rolled()
-    pitch, metrics = starts[subsets], range(4) if metric < 0 else range(metric, metric + 1)
+    pitch = starts[subsets]
     for top in range(0, count, TILE_GUESSES):
         guesses = min(TILE_GUESSES, count - top)
         for subset in range(subsets):
-            first, size = (
-                advance(rows, top * pitch + starts[subset]),
-                starts[subset + 1] - starts[subset],
-            )
-            # The costs by metric m go to row m of this.
-            table = advance(out, top if metric < 0 else top + (subset - metric) * out_pitch)
+            first = advance(rows, top * pitch + starts[subset])
+            size = starts[subset + 1] - starts[subset]
             if size <= SMALL_SUBSET:
                 _rank_tile(first, guesses, pitch, size, tile)
-                for m in metrics:
-                    costs_of_m = advance(table, m * out_pitch)
-                    _add_steps(
-                        tile,
-                        guesses,
-                        size,
-                        advance(steps, m * steps_pitch),
-                        m != _WORST,
-                        costs_of_m,
-                    )
+                for m in range(4):
+                    own, totals = advance(steps, m * steps_pitch), advance(out, m * out_pitch + top)
+                    _add_steps(tile, guesses, size, own, m != _WORST, totals)
                 continue
             for guess in range(guesses):
+                row = advance(first, guess * pitch)
                 if 2 * size >= patterns:
-                    costs = _dense_subset(
-                        advance(first, guess * pitch), size, n_log_n, counts, patterns
-                    )
+                    costs = _dense_subset(row, size, n_log_n, counts, patterns)
                 else:
-                    costs = _sparse_subset(advance(first, guess * pitch), size, n_log_n, counts)
-                for m in metrics:
-                    before = table[m * out_pitch + guess]
-                    table[m * out_pitch + guess] = (
-                        max(before, costs[m]) if m == _WORST else before + costs[m]
-                    )
+                    costs = _sparse_subset(row, size, n_log_n, counts)
+                for m in range(4):
+                    at = m * out_pitch + top + guess
+                    out[at] = max(out[at], costs[m]) if m == _WORST else out[at] + costs[m]
     return 0
 
 

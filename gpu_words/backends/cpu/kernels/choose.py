@@ -1,0 +1,146 @@
+"""Finds each position's best guess. A bound in vectors rules most guesses out, 64 at a time."""
+
+import numpy as np
+
+from gpu_words.backends.cpu.kernels.tiles import fill_tile
+from gpu_words.backends.layouts.score import TILE_GUESSES as LANES
+from gpu_words.backends.layouts.score import Choices, Gauge
+from gpu_words.backends.native.hashing import join_group
+from gpu_words.backends.native.jit import Bits, Pointer, inline, jit
+from gpu_words.backends.native.simd import (
+    advance,
+    convert,
+    drop_lowest,
+    equal_mask,
+    greater,
+    keep_loops_rolled,
+    load,
+    lowest_bit,
+    maximum,
+    minimum,
+    nonzero_lanes,
+    splat,
+    store,
+)
+
+_STRIDE = 8  # Members between two looks at the limit.
+
+
+@jit
+def _cost(
+    row: Pointer, members: Pointer, size: int, gauge: Gauge, limit: int, seen: Pointer
+) -> int:
+    """Exact up to `limit`. `seen` starts with its epoch."""
+    epoch, cells, cost, place = seen[0], advance(seen, 1), 0, 0
+    while gauge.is_sum and place + _STRIDE <= size and cost <= limit:
+        for offset in range(_STRIDE):
+            cost += gauge.steps[join_group(cells, row[members[place + offset]], epoch)]
+        place += _STRIDE
+    while place < size and cost <= limit:
+        step = gauge.steps[join_group(cells, row[members[place]], epoch)]
+        cost = cost + step if gauge.is_sum else max(cost, step)
+        place += 1
+    seen[0] = epoch + place
+    return cost
+
+
+@jit
+def _promising(
+    tile: Pointer, members: Pointer, size: int, gauge: Gauge, most: int, left: Bits, own: Pointer
+) -> Bits:
+    """Of the guesses `left`, those whose bound is at most `most` units.
+
+    Four members at a time count the earlier ones in their groups, by comparing all pairs. A count
+    or a sum that wraps round only weakens the bound.
+
+    own  (size + 3, LANES) scratch
+    """
+    keep_loops_rolled()
+    zero, total, last = splat(0, tile, LANES), splat(0, gauge.slopes, LANES), size - 1
+    for row in range(0, size, 4):
+        a = load(tile, members[row] * LANES, LANES)
+        b = load(tile, members[min(row + 1, last)] * LANES, LANES)
+        c = load(tile, members[min(row + 2, last)] * LANES, LANES)
+        d = load(tile, members[min(row + 3, last)] * LANES, LANES)
+        ka, kb, kc = zero, zero - equal_mask(a, b), zero - equal_mask(a, c) - equal_mask(b, c)
+        kd = zero - equal_mask(a, d) - equal_mask(b, d) - equal_mask(c, d)
+        for start in range(0, row * LANES, 4 * LANES):
+            for offset in range(4):
+                other = load(own, start + offset * LANES, LANES)
+                ka, kb = ka - equal_mask(a, other), kb - equal_mask(b, other)
+                kc, kd = kc - equal_mask(c, other), kd - equal_mask(d, other)
+        store(own, row * LANES, a)
+        store(own, (row + 1) * LANES, b)
+        store(own, (row + 2) * LANES, c)
+        store(own, (row + 3) * LANES, d)
+        kb, kc, kd = kb & -int(row < last), kc & -int(row + 1 < last), kd & -int(row + 2 < last)
+        if gauge.is_sum:
+            below = zero
+            for level in range(gauge.levels):
+                knot = gauge.knots[level]
+                reached = minimum(ka, knot) + minimum(kb, knot) + minimum(kc, knot)
+                reached += minimum(kd, knot)
+                total += convert(reached - below, total) * gauge.slopes[level]
+                below = reached
+                if knot >= min(row + 3, last):
+                    break
+        else:
+            total = convert(maximum(maximum(ka, kb), maximum(kc, kd)), total)
+        left &= ~nonzero_lanes(greater(total, most))
+        if not left:
+            break
+    return left
+
+
+@inline
+def _offer(best: Pointer, cost: int, tie: int) -> None:
+    if cost < best[0] or (cost == best[0] and tie < best[1]):
+        best[0], best[1] = cost, tie
+
+
+@jit
+def choose_guesses(
+    rows: Pointer,
+    first: int,
+    count: int,
+    width: int,
+    choices: Choices,
+    positions: int,
+    gauge: Gauge,
+    tile: Pointer,
+    own: Pointer,
+    seen: Pointer,
+    best: Pointer,
+) -> int:
+    """Try `count` guesses from `first` on, which starts a tile and follows those tried before.
+
+    rows  (count, width)   patterns
+    best  (positions, 2)   the least cost so far, and its guess's place in a tie
+    """
+    keep_loops_rolled()
+    starts = choices.starts
+    for position in range(positions):
+        members, mine = advance(choices.members, starts[position]), advance(best, 2 * position)
+        size = starts[position + 1] - starts[position]
+        for member in range(starts[position], starts[position + 1]):
+            if 0 <= choices.candidates[member] - first < count:
+                row = advance(rows, (choices.candidates[member] - first) * width)
+                _offer(mine, _cost(row, members, size, gauge, mine[0], seen), member)
+    for top in range(0, count, LANES):
+        fill_tile(advance(rows, top * width), width, tile)
+        lanes = ~np.uint64(0) >> np.uint64(max(0, top + LANES - count))
+        for position in range(positions):
+            members, mine = advance(choices.members, starts[position]), advance(best, 2 * position)
+            size, left = starts[position + 1] - starts[position], lanes
+            if choices.legal_words:
+                left &= choices.legal[position * choices.legal_words + (first + top) // LANES]
+            if not mine[0] or not left:
+                continue
+            if size <= gauge.largest:
+                most = min((mine[0] - 1) // gauge.unit, 0xFFFF)
+                left = _promising(tile, members, size, gauge, most, left, own)
+            while left:
+                guess, left = top + lowest_bit(left), drop_lowest(left)
+                cost = _cost(advance(rows, guess * width), members, size, gauge, mine[0] - 1, seen)
+                _offer(mine, cost, starts[positions] + first + guess)
+    return 0

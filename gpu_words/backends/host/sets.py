@@ -1,0 +1,45 @@
+"""What both backends work out on the host when they rank sets."""
+
+import math
+
+import numpy as np
+
+from gpu_words.backends.layouts.score import Subsets
+from gpu_words.backends.layouts.sets import Lineup, Wanted
+from gpu_words.backends.native.kernel import Kernel
+from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric
+
+COUNT_WORK = 1 << 35  # Leads times places squared, in one call.
+_MARGIN = 1e-6  # Bits. Far more than the rounding of the floats and of the fixed point.
+
+_count_triples = Kernel("host.triples", "count_triples")
+
+
+def count_disjoint_triples(lineup: Lineup) -> int:
+    places = lineup.places
+    scratch = np.full((3, lineup.free_words), 2**64 - 1, np.uint64)
+    step = max(1, COUNT_WORK // max(1, places) ** 2)
+    leads = range(0, places, step)
+    return sum(_count_triples(lineup, lead, min(places, lead + step), scratch) for lead in leads)
+
+
+def limit_of(wanted: Wanted) -> int:
+    """The highest cost that matters."""
+    return wanted.bound[0] if wanted.sign > 0 else NO_LIMIT
+
+
+def most_entropy(lineup: Lineup, subsets: Subsets, tables: CostTables, limit: int) -> int:
+    """The highest sum of two guesses' `entropies` at which their pair may be within the limit.
+
+    A pair tells at most what its guesses tell, each beyond the subsets. And the mean log size of
+    an answer's group is at most the log of the mean size, or of the largest.
+    """
+    if lineup.size > 2 or limit >= NO_LIMIT or lineup.sort > Metric.worst:
+        return NO_LIMIT
+    answers = len(subsets.answers)
+    one_bit = answers * tables.one_bit
+    if lineup.sort != Metric.entropy:
+        size = 1 + (limit / answers if lineup.sort == Metric.expected else limit)
+        limit = int(math.log2(size) * one_bit)
+    before = int(tables.n_log_n[np.diff(subsets.starts)].sum())
+    return min(NO_LIMIT, limit + before + int(_MARGIN * one_bit))
