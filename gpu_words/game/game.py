@@ -22,10 +22,13 @@ CELLS_A_SECOND = 1.2e9
 class Game:
     """Answers keep their order. Guesses are sorted, so that the lower id wins a tie.
 
-    Repeats are dropped, and every answer is a guess.
+    Repeats are dropped, and every answer is a guess. `weights` has an int64 for each answer that
+    is left, at least 1, and they add up to less than 2²⁰ plus their number.
     """
 
-    def __init__(self, guesses: Sequence[str], answers: Sequence[str]) -> None:
+    def __init__(
+        self, guesses: Sequence[str], answers: Sequence[str], weights: Array | None = None
+    ) -> None:
         guesses, answers = (words._without_repeats() for words in paired_lists(guesses, answers))
         missing = set(answers).difference(guesses)
         if missing:
@@ -37,7 +40,7 @@ class Game:
             )
         self.length = guesses.length
         self.guesses = WordList._trusted(sorted([*guesses, *missing]), self.length, True)
-        self.answers = answers
+        self.answers, self.weights = answers, weights
         self.guess_letters, self.answer_letters = code_points(self.guesses), code_points(answers)
         self.all_green: int = 3**self.length - 1
         self.tables = cost_tables(len(answers))
@@ -88,8 +91,8 @@ class Game:
                 f"({format_size(memory)}). Use shorter lists."
             )
 
-    def __reduce__(self) -> tuple[type["Game"], tuple[WordList, WordList]]:
-        return Game, (self.guesses, self.answers)
+    def __reduce__(self) -> tuple[type["Game"], tuple[WordList, WordList, Array | None]]:
+        return Game, (self.guesses, self.answers, self.weights)
 
 
 def word_sequence(words: Iterable[str]) -> list[str]:
