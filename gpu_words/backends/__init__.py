@@ -26,11 +26,7 @@ def choose_backend(
 
     `core_seconds` is roughly what the job takes on one core.
     """
-    check_choice("backend", name, BACKEND_NAMES)
-    cores = _cores(threads)
-    if name == "auto":
-        name = os.environ.get("GPUWORDS_BACKEND", "").strip().lower() or "auto"
-        check_choice("GPUWORDS_BACKEND", name, BACKEND_NAMES)
+    name, cores = wanted_backend(name), _cores(threads)
     if name == "cuda":
         return device_backend(cores)
     if name == "auto":
@@ -42,6 +38,15 @@ def choose_backend(
             except BackendError as error:
                 probe.note_fallback(error)
     return host_backend(cores)
+
+
+def wanted_backend(name: str) -> str:
+    """The name, or for `auto` that in GPUWORDS_BACKEND."""
+    check_choice("backend", name, BACKEND_NAMES)
+    if name == "auto":
+        name = os.environ.get("GPUWORDS_BACKEND", "").strip().lower() or "auto"
+        check_choice("GPUWORDS_BACKEND", name, BACKEND_NAMES)
+    return name
 
 
 def host_backend(threads: int | None) -> HostBackend:

@@ -1,4 +1,8 @@
-"""Finished parts in an SQLite file. docs/long-jobs.md gives the format."""
+"""Finished parts in an SQLite file. docs/long-jobs.md gives the format.
+
+It uses a rollback journal, as a write-ahead log needs memory shared through the file system, which
+a network one cannot give. The first release used such a log, and a killed run of it leaves one.
+"""
 
 import errno
 import json
@@ -9,13 +13,14 @@ import time
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from gpu_words.runner.fingerprint import difference, fingerprint
 from gpu_words.runner.finished import Finished
 from gpu_words.runner.job import Job
-from gpu_words.support.errors import InputError, OtherJobError
+from gpu_words.support.errors import InputError, OtherJobError, shown
 from gpu_words.support.files import StrPath, check_writable
 from gpu_words.support.threads import stop_if_cancelled
 
@@ -24,6 +29,7 @@ APPLICATION_ID = int.from_bytes(b"gpuw", "big")
 LOCKED_SECONDS = 60.0  # How long another program may keep the file to itself.
 _WAIT_SECONDS = 0.2  # SQLite does not hear Ctrl-C while it waits.
 _ROWS_A_READ = 16
+_DISK_FAULTS = ("disk is full", "I/O", "unable to open", "readonly", "locking", "permission")
 
 _CREATE = (
     f"PRAGMA application_id = {APPLICATION_ID}",
@@ -39,7 +45,7 @@ class Checkpoint:
 
     def __init__(self, path: StrPath, job: Job, parts: Sequence[int]) -> None:
         if not isinstance(path, str | os.PathLike):
-            raise InputError(f"checkpoint must be the path of a file, not {path!r}.")
+            raise InputError(f"checkpoint must be the path of a file, not {shown(path)}.")
         check_writable(Path(path))
         self._name, self._path = os.fspath(path), Path(os.path.realpath(path))
         self._fingerprint, self._parts = fingerprint(job, parts), set(parts)
@@ -57,18 +63,19 @@ class Checkpoint:
                 raise
 
     def close(self) -> None:
-        with suppress(sqlite3.Error):  # On a full disk the parts stay in the log.
+        with suppress(sqlite3.Error):
             self._db.close()
 
     def add(self, batch: Sequence[Finished]) -> None:
         """Store the parts in one commit, but for those that another run has."""
         with self._errors():
             self._ask("BEGIN IMMEDIATE")
-            with self._db:  # It commits, or undoes.
+            with self._db:  # It undoes a failure.
                 for finished in batch:
                     part, _, entries, counts = row = finished.pack()
                     crc = _crc(part, entries, counts)
                     self._ask("INSERT OR IGNORE INTO parts VALUES (NULL, ?, ?, ?, ?, ?)", *row, crc)
+                self._ask("COMMIT")  # It waits for readers.
 
     def news(self) -> Iterator[Finished]:
         """The parts that any run has stored since the last call."""
@@ -91,7 +98,7 @@ class Checkpoint:
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         return sqlite3.connect(
-            f"{self._path.as_uri()}?mode={mode}",
+            f"{file_uri(self._path)}?mode={mode}",
             uri=True,
             timeout=_WAIT_SECONDS,
             isolation_level=None,
@@ -107,10 +114,7 @@ class Checkpoint:
                 self._ask("INSERT INTO job VALUES (?)", json.dumps(self._fingerprint))
             self._ask("COMMIT")
             self._check_job()
-        # A commit is then one append with no wait for the disk. A kill loses none of them, and a
-        # power cut only the newest.
-        self._ask("PRAGMA journal_mode = WAL")
-        self._ask("PRAGMA synchronous = NORMAL")
+        self._ask("PRAGMA journal_mode = DELETE")
 
     def _is_new(self) -> bool:
         """Whether the file is empty. Raises unless it is that, or this job's checkpoint."""
@@ -152,7 +156,9 @@ class Checkpoint:
             stop_if_cancelled()
             time.sleep(_WAIT_SECONDS)
         raise OSError(
-            errno.EBUSY, f"another program keeps {self._name} locked. Close it, and run this again."
+            errno.EBUSY,
+            f"another program keeps {self._name} locked, or its network disk has no locks. Close "
+            "that program, or give a --checkpoint on a local disk.",
         )
 
     @contextmanager
@@ -164,11 +170,11 @@ class Checkpoint:
             text = str(error)
             if "not a database" in text:
                 raise self._foreign() from None
-            if any(sign in text for sign in ("disk is full", "I/O", "unable to open", "readonly")):
+            if any(sign in text for sign in _DISK_FAULTS):
                 raise OSError(
                     errno.ENOSPC if "full" in text else errno.EIO,
                     f"could not write {self._name}: {text}. The parts in it are kept. Free some "
-                    "space or check the disk, and run this again.",
+                    "space or check the disk, and run this again. A network disk must allow locks.",
                 ) from error
             raise self._damaged(text) from None
 
@@ -180,6 +186,12 @@ class Checkpoint:
             f"the checkpoint {self._name} is damaged: {cause}. Restore it from a copy, or give "
             "another --checkpoint."
         )
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so that of a Windows network path goes in the path."""
+    text = path.as_posix()
+    return f"file://{'/' * (text[0] != '/')}{quote(os.fsencode(text), safe='/:')}"
 
 
 def _crc(part: int, entries: bytes, counts: bytes) -> int:

@@ -50,9 +50,10 @@ class Ledger:
         parts = list(islice(self._untaken, count))
         return (parts, bound) if parts else None
 
-    def record(self, batch: Sequence[Finished]) -> None:
-        seconds = sum(finished.seconds for finished in batch)
-        self._batch = max(1, int(len(batch) / max(1 / GROWTH, seconds / BATCH_SECONDS)))
+    def record(self, *batches: Sequence[Finished]) -> None:
+        seconds = sum(finished.seconds for finished in batches[-1])
+        self._batch = max(1, int(len(batches[-1]) / max(1 / GROWTH, seconds / BATCH_SECONDS)))
+        batch = [finished for each in batches for finished in each]
         if self._checkpoint:
             self._checkpoint.add(batch)
         self._merge(self._checkpoint.news() if self._checkpoint else batch)

@@ -1,7 +1,9 @@
 """The errors that the package raises on purpose. Each message names the cause and the fix."""
 
 import operator
-from collections.abc import Collection
+import reprlib
+from collections.abc import Collection, Iterable
+from typing import Any
 
 
 class InputError(ValueError):
@@ -20,6 +22,25 @@ class GpuMemoryError(MemoryError):
     """The GPU has too little free memory, and no other backend may take over."""
 
 
+def shown(value: object) -> str:
+    """A value for a message: on one line, and short however large it is."""
+    short = reprlib.Repr()
+    short.maxlevel, short.maxstring, short.maxother = 2, 60, 60
+    try:
+        text = " ".join(short.repr(value).splitlines())
+    except ValueError:  # An int of thousands of digits.
+        return f"a huge {type(value).__name__}"
+    return text if len(text) <= 80 else f"{text[:76]} ..."
+
+
+def items_of(value: Any) -> Iterable[Any]:
+    """Several values as they are, or one alone as a list, for the caller to check each."""
+    try:
+        return [value] if isinstance(value, str | bytes) else iter(value)
+    except TypeError:
+        return [value]
+
+
 def check_integer(name: str, value: int, low: int, high: int | None = None) -> int:
     """`value` as a plain int, or an InputError that says what it may be."""
     try:
@@ -30,9 +51,9 @@ def check_integer(name: str, value: int, low: int, high: int | None = None) -> i
         if low <= number and (high is None or number <= high):
             return number
     allowed = f"{low} or more" if high is None else f"from {low} to {high}"
-    raise InputError(f"{name} must be a whole number, {allowed}, not {value!r}.")
+    raise InputError(f"{name} must be a whole number, {allowed}, not {shown(value)}.")
 
 
 def check_choice(name: str, value: str, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} cannot be {value!r}. Choose from {', '.join(choices)}.")
+        raise InputError(f"{name} cannot be {shown(value)}. Choose from {', '.join(choices)}.")

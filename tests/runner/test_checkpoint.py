@@ -1,9 +1,11 @@
+import resource
 import shutil
 import signal
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from pathlib import PureWindowsPath
 
 import pytest
 
@@ -103,17 +105,25 @@ def test_runs_that_start_together_on_a_new_file_are_all_right(toy, start, path):
         assert list(pool.map(lambda path: toy.finish(2, path), paths)) == [RIGHT] * 20
 
 
-@pytest.mark.parametrize(("room", "keeps_parts"), [(6000, False), (20_000, False), (99_000, True)])
-def test_a_full_disk_is_an_error_that_keeps_the_finished_parts(toy, start, path, room, keeps_parts):
-    limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
-    *notes, error = ended(start(limit, checkpoint=path.name), 1)
+def test_a_disk_too_full_for_a_new_checkpoint_is_an_error(toy, start, path):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))"
+    (error,) = ended(start(limit, checkpoint=path.name), 1)
     assert error.startswith("error: could not write run.db: ")
-    computed = len(toy.events("start"))
-    assert (computed > 1) == keeps_parts
-    if keeps_parts:
-        assert notes == [f"note: run.db holds {computed - 1} of 40 parts; the same command resumes"]
     assert toy.finish(checkpoint=path) == RIGHT
-    assert len(toy.events("start")) == PARTS + keeps_parts
+
+
+@pytest.mark.parametrize("room", [2000, 14_000], ids=["for the journal", "for the file"])
+def test_a_disk_that_fills_is_an_error_that_keeps_the_finished_parts(toy, start, path, room):
+    toy.hold(7)
+    process = start(checkpoint=path.name)
+    until(lambda: toy.runners(7))
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, room))
+    toy.release(7)
+    note, error = ended(process, 1)
+    assert error.startswith("error: could not write run.db: ")
+    assert note == "note: run.db holds 7 of 40 parts; the same command resumes"
+    assert toy.finish(checkpoint=path) == RIGHT
+    assert len(toy.events("start")) == PARTS + 1
 
 
 def test_a_file_that_stays_locked_is_an_error(toy, full, monkeypatch):
@@ -145,9 +155,46 @@ def test_a_killed_runs_checkpoint_is_not_touched_by_a_refusal(toy, start, path):
     until(lambda: toy.runners(5))
     process.kill()
     process.wait()
-    log = path.with_name("run.db-wal").read_bytes()
     assert "top or bottom" in refusal(replace(toy, keep=6), path)
-    assert path.with_name("run.db-wal").read_bytes() == log
+    assert [file.name for file in toy.folder.glob("run.db*")] == ["run.db"]
+
+
+def test_the_log_that_a_killed_run_of_the_release_left_is_kept_and_resumed(toy, full):
+    killed = full.with_name("killed.db")
+    with closing(sqlite3.connect(full, isolation_level=None)) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("DELETE FROM parts WHERE part > 36")
+        for suffix in ("", "-wal", "-shm"):
+            shutil.copy(f"{full}{suffix}", f"{killed}{suffix}")
+    log = killed.with_name("killed.db-wal").read_bytes()
+    assert "top or bottom" in refusal(replace(toy, keep=6), killed)
+    assert killed.with_name("killed.db-wal").read_bytes() == log
+    assert toy.finish(checkpoint=killed) == RIGHT
+    assert len(toy.events("start")) == PARTS + 3
+    assert sql(killed, "PRAGMA journal_mode") == [("delete",)]
+
+
+def test_a_checkpoint_needs_no_shared_memory_which_a_network_disk_lacks(toy, path, monkeypatch):
+    """Nor has SQLite's unix-dotfile layer any, so it stands in for one."""
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda u, **o: connect(f"{u}&vfs=unix-dotfile", **o))
+    assert toy.finish(checkpoint=path) == toy.finish(checkpoint=path) == RIGHT
+    assert len(toy.events("start")) == PARTS
+
+
+def test_a_windows_network_path_has_no_host_in_its_uri():
+    uris = map(checkpoint.file_uri, map(PureWindowsPath, [r"\\nas\my runs\a.db", r"C:\a#.db"]))
+    assert list(uris) == ["file:////nas/my%20runs/a.db", "file:///C:/a%23.db"]
+
+
+def test_a_commit_waits_for_a_reader(toy, full, monkeypatch):
+    sql(full, "DELETE FROM parts WHERE part = 39")
+    with closing(sqlite3.connect(full, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM parts").fetchall()
+        monkeypatch.setattr(checkpoint, "stop_if_cancelled", reader.rollback)
+        assert toy.finish(checkpoint=full) == RIGHT
+        assert not reader.in_transaction
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,20 @@
 import os
+import pickle
 import signal
 import socket
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 import gpu_words as gw
-from gpu_words.runner.cluster import client, dispatch, local
+from gpu_words.backends.native.cache import cache_folder
+from gpu_words.runner.cluster import client, dispatch, local, remote, roster
+from gpu_words.runner.cluster.versions import Versions
 from tests.conftest import require
 from tests.runner.toy import PARTS, RIGHT, ended, until
 
@@ -70,9 +76,37 @@ def test_each_gpu_gets_a_local_worker(emulator, monkeypatch):
     assert gpus(3) == ["5", "2", "5"]
 
 
-def test_the_command_gives_the_same_result_on_a_local_cluster(gpuwords):
+def test_workers_that_see_the_same_gpus_get_a_seat_each():
+    seats = roster.Roster(None, Versions())
+    seats.update(dict.fromkeys("abcd", 1), set())
+    for worker, gpus in zip("abca", ["one host", "one host", "another", "one host"], strict=True):
+        numbers = seats.seat(worker, gpus)
+    assert numbers == {"a": 0, "b": 1, "c": 0}
+    seats.update(dict.fromkeys("bcd", 1), set())
+    assert seats.seat("d", "one host") == {"b": 1, "c": 0, "d": 0}
+
+
+def test_a_worker_takes_the_gpu_of_its_seat(toy, emulator, monkeypatch):
+    monkeypatch.setattr(emulator, "devices", 2)
+    monkeypatch.setattr(remote, "_newest", {})
+    monkeypatch.setattr(type(toy), "open", lambda _, backend: backend)
+    worker = SimpleNamespace(address="b", state=SimpleNamespace(nthreads=1))
+    assert remote._open("id", (pickle.dumps(toy), {"a": 0}), "cuda", worker) is None
+    with ThreadPoolExecutor(1) as thread:
+        job = pickle.dumps(toy), {"a": 0, "b": 3}
+        assert (
+            thread.submit(remote._open, "id", job, "cuda", worker).result().worker.gpu.device == 1
+        )
+
+
+def test_a_local_cluster_ignores_dasks_settings_and_gives_the_same_result(gpuwords):
+    (gpuwords.folder / ".config/dask").mkdir(parents=True)
+    gpuwords.write(".config/dask/my.yaml", ["distributed: {comm: {require-encryption: true}}"])
+    env = {"HOME": str(gpuwords.folder), "GPUWORDS_CACHE_DIR": str(cache_folder())}
+    env |= {f"DASK_DISTRIBUTED__{who}__PRELOAD": "['nosuch']" for who in ("CLIENT", "WORKER")}
     command = "openers", "--size", 2, "--guesses", "wordle-answers", "--backend", "cpu"
-    alone, spread = gpuwords(*command), gpuwords(*command, "--cluster", "local", "--threads", 2)
+    alone = gpuwords(*command)
+    spread = gpuwords(*command, "--cluster", "local", "--threads", 2, env=env)
     assert spread.stdout == alone.stdout
     assert set(spread.stderr.splitlines()) <= set(alone.stderr.splitlines())
 
@@ -104,6 +138,77 @@ def test_a_worker_of_another_version_is_refused_when_it_joins(toy, start, cluste
     toy.release(10)
     assert toy.finish(checkpoint=toy.folder / "run.db") == RIGHT
     assert len(toy.runners(0)) == 1
+
+
+def test_parts_leave_a_paused_worker_and_all_being_paused_is_an_error(
+    toy, start, cluster, monkeypatch
+):
+    from distributed import Client
+
+    def pause(dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = 1e-6
+
+    toy.hold(10)
+    first = cluster.add_worker()
+    process = start(cluster=cluster.address)
+    until(lambda: toy.runners(10))
+    with Client(cluster.address, set_as_default=False) as ours:
+        ours.run(pause)
+        assert any("is paused at its memory limit" in line for line in process.stderr)
+        toy.release(10)
+        second = cluster.add_worker()
+        ended(process)
+        assert toy.runners(10)[0] == first.pid
+        assert set(toy.runners(11)) == {second.pid}
+        ours.run(pause)
+    monkeypatch.setattr(roster, "PAUSED_SECONDS", 0)
+    with pytest.raises(OSError, match=r"every worker is paused .* --memory-limit"):
+        toy.finish(cluster=cluster.address)
+
+
+def test_a_failure_names_a_worker_with_another_dask(toy, cluster):
+    cluster.add_worker(
+        "import distributed.versions as v; real = v.get_package_info;"
+        "v.get_package_info = lambda names: real(names) | {'distributed': '2001.1'};"
+        "sys.modules['gpu_words.runner.cluster.remote'] = None"
+    )
+    with pytest.raises(
+        gw.InputError, match=r"worker tcp:\S+ has Dask 2001.1 on Python 3\.\d+, and"
+    ):
+        toy.finish(cluster=cluster.address)
+
+
+def test_a_scheduler_that_refuses_the_client_is_named_by_its_version(
+    toy, shared_cluster, monkeypatch
+):
+    async def refuse(*_, **__):
+        raise TypeError("identity() got an unexpected keyword argument")
+
+    versions = Versions()
+    versions.ours = "Dask 2001.1 on Python 3.4"
+    monkeypatch.setattr(client, "Versions", lambda: versions)
+    monkeypatch.setattr("distributed.Client._ensure_connected", refuse)
+    with pytest.raises(gw.InputError, match=r"the scheduler has Dask .* command has Dask 2001.1"):
+        toy.finish(cluster=shared_cluster.address)
+
+
+def test_a_connection_that_closes_under_a_reply_is_a_lost_scheduler(
+    toy, shared_cluster, monkeypatch
+):
+    from distributed.comm import CommClosedError
+
+    async def close(*_, **__):
+        raise CommClosedError("in <TCP (closed)>: Stream is closed")
+
+    monkeypatch.setattr("distributed.Client.gather", close)
+    with pytest.raises(ConnectionError, match="lost the Dask scheduler"):
+        toy.finish(cluster=shared_cluster.address)
+
+
+def test_a_cluster_is_refused_once_the_main_thread_has_ended(toy, monkeypatch):
+    monkeypatch.setattr(threading.main_thread(), "is_alive", lambda: False)
+    with pytest.raises(gw.InputError, match="main thread has ended"):
+        toy.finish(cluster="local")
 
 
 def test_a_worker_without_the_package_is_refused(toy, cluster):

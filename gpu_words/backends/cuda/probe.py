@@ -65,6 +65,13 @@ def find_gpu() -> Gpu:
         raise _Unusable(f"a test kernel failed on {name} ({_summary(error)}). {fix}") from None
 
 
+def use_gpu(number: int) -> None:
+    """Make a GPU this thread's own, counting round those that there are."""
+    if not isinstance(cupy := _probe()[0], _Unusable):
+        with suppress(cupy.cuda.runtime.CUDARuntimeError):  # `find_gpu` says what is wrong.
+            cupy.cuda.Device(number % cupy.cuda.runtime.getDeviceCount()).use()
+
+
 def is_started() -> bool:
     """Whether this process has paid for starting CUDA."""
     return bool(_probe.cache_info().currsize and _probe()[2])

@@ -10,13 +10,15 @@ import logging
 import re
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from types import ModuleType
 from typing import Any
 
-from gpu_words.support.errors import InputError
+from gpu_words.runner.cluster.versions import Versions
+from gpu_words.support.errors import InputError, shown
+from gpu_words.support.extras import import_extra
 from gpu_words.support.threads import finished_future
 
 CONNECT_SECONDS = 5.0
@@ -24,26 +26,40 @@ CLOSE_SECONDS = 0.4
 
 
 @contextmanager
-def connect(distributed: ModuleType, address: str) -> Iterator[Any]:
+def connect(distributed: ModuleType, address: str, is_local: bool) -> Iterator[Any]:
     port = re.fullmatch(r"(?:\w+://)?[^/\s]+:(\d{1,5})/?", address)
     if not port or not 0 < int(port[1]) < 1 << 16:
         raise InputError(
-            f"{address!r} is no scheduler's address. Give one like tcp://HOST:8786, or local."
+            f"{shown(address)} is no scheduler's address. Give one like tcp://HOST:8786, or local."
         )
+    config = import_extra("dask.config", "cluster", "--cluster")
+
+    def make_client() -> Any:
+        # A client reads its security and preloads as it is made. A local one takes the defaults.
+        defaults = {"distributed": config.merge(*config.defaults)["distributed"]}
+        with config.set(defaults if is_local else {}):
+            return distributed.Client(
+                address.rstrip("/"),
+                asynchronous=True,
+                set_as_default=False,
+                timeout=CONNECT_SECONDS,
+            )
+
+    versions = Versions()
     ready: Future[Any] = Future()
     finished: Future[None] = Future()
     thread = threading.Thread(
-        target=lambda: asyncio.run(_hold(distributed, address.rstrip("/"), ready, finished)),
-        daemon=True,
+        target=lambda: asyncio.run(_hold(make_client, versions, ready, finished)), daemon=True
     )
     with _silenced(thread):
-        thread.start()
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
+                thread.start()
                 error = finished_future(ready).exception()
             if error:
-                raise ConnectionError(
+                mismatch = versions.blame(f"cannot use the Dask scheduler at {address}")
+                raise mismatch or ConnectionError(
                     errno.ECONNREFUSED,
                     f"cannot reach a Dask scheduler at {address}: {_cause(error)}. Check the "
                     "address, and that `dask scheduler` runs there.",
@@ -51,11 +67,12 @@ def connect(distributed: ModuleType, address: str) -> Iterator[Any]:
             yield ready.result()
         finally:
             finished.set_result(None)
-            thread.join(2 * CLOSE_SECONDS)
+            if thread.is_alive():
+                thread.join(2 * CLOSE_SECONDS)
 
 
 async def _hold(
-    distributed: ModuleType, address: str, ready: Future[Any], finished: Future[None]
+    make_client: Callable[[], Any], versions: Versions, ready: Future[Any], finished: Future[None]
 ) -> None:
     """Connects, hands the client to `ready`, and closes it once `finished`."""
     asyncio.get_running_loop().set_exception_handler(lambda *_: None)
@@ -64,11 +81,13 @@ async def _hold(
     async def start() -> None:
         nonlocal client
         try:
-            client = distributed.Client(
-                address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS
-            )
+            client = make_client()
             ready.set_result(await asyncio.wait_for(client, CONNECT_SECONDS + 1))
         except Exception as error:
+            if client is not None and not isinstance(error, OSError | asyncio.TimeoutError):
+                with suppress(Exception):  # Something answered, and may say what it is.
+                    report = await asyncio.wait_for(client.scheduler.versions(), CONNECT_SECONDS)
+                    versions.add("the scheduler", report)
             ready.set_exception(error)
 
     starting = asyncio.create_task(start())
@@ -94,7 +113,9 @@ def _silenced(thread: threading.Thread) -> Iterator[None]:
         return record.thread != thread.ident
 
     names = list(logging.root.manager.loggerDict)
-    logs = [logging.getLogger(n) for n in names if n.startswith(("distributed", "tornado"))]
+    logs = [
+        logging.getLogger(n) for n in names if n.startswith(("distributed", "tornado", "asyncio"))
+    ]
     for log in logs:
         log.addFilter(is_kept)
     try:

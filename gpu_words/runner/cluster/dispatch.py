@@ -3,7 +3,6 @@
 import asyncio
 import errno
 import hashlib
-import logging
 import pickle
 import time
 import uuid
@@ -14,6 +13,8 @@ from typing import Any
 
 from gpu_words import __version__
 from gpu_words.runner.cluster.local import LocalCluster
+from gpu_words.runner.cluster.roster import Roster
+from gpu_words.runner.cluster.versions import Versions
 from gpu_words.runner.finished import Finished
 from gpu_words.runner.job import Job
 from gpu_words.runner.ledger import Ledger, Order
@@ -21,6 +22,7 @@ from gpu_words.support.errors import BackendError, InputError
 
 CENSUS_SECONDS = 0.25  # Between two counts of the workers.
 SILENT_SECONDS = 10.0  # A scheduler that takes longer to answer is lost.
+VERSIONS_SECONDS = 2.0  # For new workers to say theirs.
 SHORT_SECONDS = 1.0  # After a batch this short, the trip to a worker is worth hiding.
 
 # A task is source text and plain values, so that it loads wherever Dask does: on a scheduler
@@ -38,8 +40,6 @@ else:
     reply = distributed.get_worker().address, "other version", found
 """
 
-_log = logging.getLogger("gpu_words")
-
 
 class Dispatcher:
     def __init__(
@@ -50,74 +50,117 @@ class Dispatcher:
         self._job = pickle.dumps(job)
         self._job_id = hashlib.sha256(backend.encode() + self._job).hexdigest()
         self._flying: dict[Future[Any], tuple[Any, Order]] = {}  # Dask's future, by its reply.
-        self._workers: dict[str, int] | None = None  # Their threads, by address.
+        self._doubled: set[str] = set()  # Tasks on paused workers that were submitted again.
+        self._versions = Versions()
+        self._roster = Roster(None if local else self._address, self._versions)
         self._batches_a_thread = 1
 
     def run(self) -> None:
         next_census = 0.0
         try:
+            self._versions.add("the scheduler", self._ask("versions"))
             while not self._ledger.is_complete:
                 if time.monotonic() >= next_census:
                     self._count_workers()
                     next_census = time.monotonic() + CENSUS_SECONDS
-                window = self._batches_a_thread * sum((self._workers or {}).values())
+                window = self._batches_a_thread * self._roster.threads + len(self._doubled)
                 while len(self._flying) < window and (order := self._ledger.take()):
                     self._submit(order)
                 if not self._flying:
                     time.sleep(CENSUS_SECONDS)
-                for reply in wait(self._flying, CENSUS_SECONDS, FIRST_COMPLETED).done:
-                    task, order = self._flying.pop(reply)
-                    task.release()
-                    self._receive(reply.result(), order)
+                self._collect(wait(self._flying, CENSUS_SECONDS, FIRST_COMPLETED).done)
         finally:
             if tasks := [task for task, _ in self._flying.values()]:
-                with suppress(RuntimeError):  # The client's loop has ended.
+                with suppress(ConnectionError, InputError):  # The client's loop has ended.
                     self._start(lambda: self._client.cancel(tasks, asynchronous=True))
 
     def _count_workers(self) -> None:
         if self._local:
             self._local.replace_dead_workers()
+        threads, running = self._ask("ncores"), self._ask("ncores_running")
+        if joined := list(threads.keys() - self._roster.workers):
+            self._learn_versions(joined)
+        paused = set()
+        if others := list(threads.keys() - running.keys()):  # Some may be starting, or closing.
+            workers = self._ask("identity")["workers"]
+            paused = {w for w in others if workers.get(w, {}).get("status") == "paused"}
+        self._roster.update(threads, paused)
+        if paused and self._roster.threads:
+            self._double(
+                {key for w, keys in self._ask("processing").items() if w in paused for key in keys}
+            )
+
+    def _learn_versions(self, workers: list[str]) -> None:
+        """Before they get a task, which may end one of another version."""
+        request = {"msg": {"op": "versions"}, "workers": workers, "on_error": "ignore"}
+        asked = self._start(lambda: self._client.scheduler.broadcast(**request))
+        if wait([asked], VERSIONS_SECONDS).done and isinstance(reports := asked.result(), dict):
+            for worker, report in reports.items():
+                self._versions.add(f"worker {worker}", report)
+
+    def _double(self, stuck: set[str]) -> None:
+        """A paused worker ends the batch that it has begun, but holds on to those that wait."""
+        for task, order in list(self._flying.values()):
+            if task.key in stuck - self._doubled:
+                self._doubled.add(task.key)
+                self._submit(order)
+
+    def _ask(self, question: str) -> dict[str, Any]:
+        """The scheduler's answer."""
         self._check_client()
-        census = self._start(lambda: self._client.nthreads(asynchronous=True))
+        asked = self._start(lambda: getattr(self._client.scheduler, question)())
         for _ in range(int(SILENT_SECONDS / CENSUS_SECONDS)):
-            if wait([census], CENSUS_SECONDS).done:
+            if wait([asked], CENSUS_SECONDS).done:
                 break
             self._check_client()
-        if not census.done() or not isinstance(workers := census.result(), dict):
+        if not asked.done() or not isinstance(answer := asked.result(), dict):
             raise self._lost()
-        for address in sorted(set(self._workers or ()) - set(workers)):
-            _log.info("worker %s has left; what it was computing will run again", address)
-        if not workers and self._workers != {} and not self._local:
-            _log.info("waiting for workers; start one with: dask worker %s", self._address)
-        self._workers = workers
+        return answer
 
-    def _submit(self, order: Order, *, with_job: bool = False) -> None:
-        """The job goes along only when a worker has asked for it.
+    def _submit(self, order: Order, seats: dict[str, int] | None = None) -> None:
+        """The job goes along, with `seats`, only when a worker has asked for it.
 
         Dask then picks that worker, as it is idle. Naming it would strand the part if it died.
         """
         self._check_client()
-        request = self._job_id, self._job if with_job else None, self._backend, *order
-        task = self._client.submit(
-            eval,
-            "exec(source, globals()) or reply",
-            {"source": _TASK, "version": __version__, "request": request},
-            key=f"gpuwords-{uuid.uuid4().hex}",
-        )
+        request = self._job_id, (self._job, seats) if seats else None, self._backend, *order
+        try:
+            task = self._client.submit(
+                eval,
+                "exec(source, globals()) or reply",
+                {"source": _TASK, "version": __version__, "request": request},
+                key=f"gpuwords-{uuid.uuid4().hex}",
+            )
+        except Exception:
+            self._check_client()  # It may have closed just now.
+            raise
         reply = self._start(lambda: self._client.gather(task, asynchronous=True))
         self._flying[reply] = task, order
 
-    def _receive(self, reply: Any, order: Order) -> None:
+    def _collect(self, replies: set[Future[Any]]) -> None:
+        """Batches that ended together share a commit, so a slow disk does not hold up workers."""
+        batches: list[list[Finished]] = []
+        try:
+            for reply in replies:
+                task, order = self._flying.pop(reply)
+                self._doubled.discard(task.key)
+                task.release()
+                self._receive(reply.result(), order, batches)
+        finally:
+            if batches:
+                self._ledger.record(*batches)
+
+    def _receive(self, reply: Any, order: Order, batches: list[list[Finished]]) -> None:
         if isinstance(reply, BaseException):
             raise self._explained(reply, order[0][0])
         worker, kind, value = reply
         if kind == "finished":
             batch = [Finished.unpack(*packed) for packed in value]
-            self._ledger.record(batch)
+            batches.append(batch)
             # A batch that waits its turn has an older bound, which long ones cannot afford.
             self._batches_a_thread = 1 + (sum(part.seconds for part in batch) < SHORT_SECONDS)
         elif kind == "no job":
-            self._submit(order, with_job=True)
+            self._submit(order, self._roster.seat(worker, value))
         elif kind == "stopped":
             self._submit(order)
         elif kind == "no backend":
@@ -130,15 +173,19 @@ class Dispatcher:
             )
 
     def _explained(self, error: BaseException, part: int) -> BaseException:
-        self._check_client()
-        if isinstance(error, CancelledError | asyncio.CancelledError):
+        """The error that came in place of a reply, which may be Dask's own or the job's."""
+        self._ask("ncores")  # A lost scheduler shows as errors of many kinds.
+        kind = type(error).__name__
+        if isinstance(error, CancelledError | asyncio.CancelledError) or kind == "CommClosedError":
             return self._lost()
-        if type(error).__name__ == "KilledWorker":
-            return ChildProcessError(
-                errno.ECHILD,
-                f"every worker that ran part {part} died. Check their logs and their memory.",
+        if kind == "KilledWorker":
+            died = f"every worker that ran part {part} died"
+            return self._versions.blame(died) or ChildProcessError(
+                errno.ECHILD, f"{died}. Check their logs and their memory."
             )
-        return error
+        if isinstance(error, InputError | MemoryError):
+            return error
+        return self._versions.blame(f"the cluster could not run part {part}") or error
 
     def _start(self, call: Callable[[], Awaitable[Any]]) -> Future[Any]:
         """Calls on the client's loop, so that no wait is endless. An error is the result."""
@@ -154,14 +201,14 @@ class Dispatcher:
             return asyncio.run_coroutine_threadsafe(coroutine, self._client.loop.asyncio_loop)
         except RuntimeError:
             coroutine.close()
-            raise
+            raise self._lost() from None
 
     def _check_client(self) -> None:
         if self._client.status != "running":
             raise self._lost()
 
-    def _lost(self) -> ConnectionError:
-        return ConnectionError(
-            errno.ECONNRESET,
-            f"lost the Dask scheduler at {self._address}. Check that it runs, and run this again.",
+    def _lost(self) -> Exception:
+        lost = f"lost the Dask scheduler at {self._address}"
+        return self._versions.blame(lost) or ConnectionError(
+            errno.ECONNRESET, f"{lost}. Check that it runs, and run this again."
         )

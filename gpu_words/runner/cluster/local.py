@@ -66,10 +66,11 @@ class LocalCluster:
                 self._send_address(self._workers[place][0])
 
     def _start(self, role: str, added: dict[str, str]) -> "subprocess.Popen[str]":
+        ours = {name: value for name, value in os.environ.items() if not name.startswith("DASK_")}
         with Path(self._folder, f"{role}.log").open("ab") as log:
             process = subprocess.Popen(
                 [sys.executable, "-c", _PROGRAM, role, self._folder, *map(str, sys.path)],
-                env={**os.environ, "OPENBLAS_NUM_THREADS": "1", **added},
+                env={**ours, "OPENBLAS_NUM_THREADS": "1", **added},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE if role == "scheduler" else log,
                 stderr=log,

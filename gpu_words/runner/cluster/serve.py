@@ -22,8 +22,9 @@ _SETTINGS = {
 
 def serve(role: str, folder: str) -> None:
     """The scheduler prints its address, and a worker reads that from its input."""
-    distributed = import_extra("distributed", "cluster", "--cluster")
     config = import_extra("dask.config", "cluster", "--cluster")
+    config.refresh(paths=[], env={})  # The user's settings are for clusters of their own.
+    distributed = import_extra("distributed", "cluster", "--cluster")
     config.set({**_SETTINGS, "temporary-directory": folder})
     address = sys.stdin.readline().strip() if role == "worker" else None
     if address == "":
