@@ -20,6 +20,7 @@ from gpu_words.cli import (
     verify,
 )
 from gpu_words.cli.process import exit_status, guarded, prepare_process
+from gpu_words.cli.usage import PlainCommand
 
 _COMMANDS = (
     pattern_matrix.pattern_matrix,
@@ -45,7 +46,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for _command in _COMMANDS:
-    app.command()(guarded(_command))
+    app.command(cls=PlainCommand)(guarded(_command))
 
 
 def _show_version(wanted: bool) -> None:

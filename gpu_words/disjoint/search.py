@@ -19,7 +19,7 @@ from gpu_words.disjoint.results import (
     combinations_of,
 )
 from gpu_words.support.arrays import Array
-from gpu_words.support.errors import InputError, check_integer
+from gpu_words.support.errors import InputError, check_integer, items_of, shown
 from gpu_words.support.progress import track
 from gpu_words.support.timing import Stopwatch
 from gpu_words.words.letters import code_points
@@ -162,7 +162,7 @@ class _Search:
 
 def _banned_letters(without: str) -> str:
     if not isinstance(without, str):
-        raise InputError(f"the letters to ban are a string such as 'qx', not {without!r}.")
+        raise InputError(f"the letters to ban are text such as 'qx', not {shown(without)}.")
     letters = normalise(without).replace(",", "").replace(" ", "")
     for letter in letters:
         if not letter.isalpha():
@@ -172,7 +172,7 @@ def _banned_letters(without: str) -> str:
 
 def _required_groups(words: WordList, with_words: Iterable[str], banned: str) -> list[Anagrams]:
     groups: dict[frozenset[str], Anagrams] = {}
-    for typed in [with_words] if isinstance(with_words, str) else with_words:
+    for typed in items_of(with_words):
         word = check_word(typed, length=words.length)
         letters = frozenset(word)
         if word not in words:

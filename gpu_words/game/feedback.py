@@ -6,7 +6,7 @@ A pattern's code is the sum of digit × 3^position, first letter lowest: grey 0,
 from collections.abc import Sequence
 from typing import Any
 
-from gpu_words.support.errors import InputError, check_integer
+from gpu_words.support.errors import InputError, check_integer, shown
 from gpu_words.words.wordlist import MAX_LENGTH, MIN_LENGTH, check_word
 
 GREY, YELLOW, GREEN = range(3)
@@ -58,22 +58,23 @@ def parse_pattern(text: str, length: int | None = None) -> int:
     With `length`, the feedback must have that many colours.
     """
     if not isinstance(text, str):
-        raise InputError(f"feedback is text such as 'GYYBB', not {text!r}.")
+        raise InputError(f"feedback is text such as 'GYYBB', not {shown(text)}.")
     digits = []
     for mark in text.translate(_IGNORED):
         if mark.upper() not in _DIGITS:
             raise InputError(
-                f"{mark!r} in the feedback {text!r} is not a colour. "
+                f"{mark!r} in the feedback {shown(text)} is not a colour. "
                 "Use G for green, Y for yellow and B for grey."
             )
         digits.append(_DIGITS[mark.upper()])
     if length is None:
         fits, wanted = MIN_LENGTH <= len(digits) <= MAX_LENGTH, f"{MIN_LENGTH} to {MAX_LENGTH}"
     else:
+        length = check_integer("length", length, 0)
         fits, wanted = len(digits) == length, str(length)
     if not fits:
         raise InputError(
-            f"the feedback {text!r} needs {wanted} colours and has {len(digits)}. "
+            f"the feedback {shown(text)} needs {wanted} colours and has {len(digits)}. "
             "Give one for each letter."
         )
     return _code(digits)

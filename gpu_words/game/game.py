@@ -7,8 +7,9 @@ import numpy as np
 
 from gpu_words.game.feedback import pattern_dtype
 from gpu_words.game.metrics import cost_tables
+from gpu_words.game.unlisted import not_among
 from gpu_words.support.arrays import Array
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, items_of
 from gpu_words.support.files import format_size
 from gpu_words.support.lazy import cached_property
 from gpu_words.support.limits import available_memory
@@ -39,7 +40,9 @@ class Game:
                 min(missing),
             )
         self.length = guesses.length
-        self.guesses = WordList._trusted(sorted([*guesses, *missing]), self.length, True)
+        self.guesses = WordList._trusted(
+            sorted([*guesses, *missing]), self.length, True, guesses._source
+        )
         self.answers, self.weights = answers, weights
         self.guess_letters, self.answer_letters = code_points(self.guesses), code_points(answers)
         self.all_green: int = 3**self.length - 1
@@ -77,7 +80,8 @@ class Game:
     def _id_among(self, words: WordList, name: str, word: str) -> int:
         word = check_word(word, length=self.length)
         if word not in words:
-            raise InputError(f"'{word}' is not among the {name}. Check it, or give other --{name}.")
+            fix = f"Check it, or give other --{name}."
+            raise InputError(f"'{word}' is {not_among(word, name, words, fix)}")
         return words.index(word)
 
     def check_matrix_fits(self, copies: int = 1) -> None:
@@ -97,8 +101,6 @@ class Game:
 
 def word_sequence(words: Iterable[str]) -> list[str]:
     """Typed words, which may come in one string or several, or in tuples, as pairs do."""
-    if isinstance(words, str) or not isinstance(words, Iterable):
-        words = [words]
-    words = [part for w in words for part in (w if isinstance(w, tuple | list) else [w])]
+    words = [part for w in items_of(words) for part in (w if isinstance(w, tuple | list) else [w])]
     split = [w.replace(",", " ").split() or [w] if isinstance(w, str) else [w] for w in words]
     return [word for part in split for word in part]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from gpu_words.game.feedback import format_pattern, parse_pattern
 from gpu_words.game.game import Game
 from gpu_words.game.node import Node, Turn
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, items_of, shown
 
 TypedTurn = str | tuple[str, str | int]  # "crane=GYYBB", ("crane", "GYYBB") or ("crane", 14).
 
@@ -14,10 +14,10 @@ def replay(
     start: Node, typed: Iterable[TypedTurn], when_none_fits: Callable[[Node], Node]
 ) -> Iterator[Node]:
     """The node after each turn. One with no candidates goes through `when_none_fits`."""
-    if isinstance(typed, str) or not isinstance(typed, Iterable):
-        typed = str(typed).split()
+    if isinstance(typed, Mapping):
+        typed = typed.items()
     node = start
-    for number, item in enumerate(typed.items() if isinstance(typed, Mapping) else typed, 1):
+    for number, item in enumerate(typed.split() if isinstance(typed, str) else items_of(typed), 1):
         try:
             guess, pattern = _parse(start.game, item)
             if node.is_won:
@@ -27,9 +27,14 @@ def replay(
             if not len(node.members):
                 node = when_none_fits(node)
         except InputError as error:
-            shown = "=".join(map(str, item)) if isinstance(item, tuple | list) else item
-            raise InputError(f"turn {number} ({shown}): {error}") from None
+            raise InputError(f"turn {number} ({_as_typed(item)}): {error}") from None
         yield node
+
+
+def _as_typed(item: object) -> str:
+    parts = item if isinstance(item, tuple | list) else [item]
+    text = "=".join(part if isinstance(part, str) else shown(part) for part in parts)
+    return text if len(text) <= 60 else f"{text[:56]} ..."
 
 
 def _parse(game: Game, item: TypedTurn) -> Turn:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from gpu_words.game.feedback import GREEN, GREY, YELLOW
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, shown
 from gpu_words.words.pairing import paired_lists
 from gpu_words.words.wordlist import WordList
 
@@ -48,6 +48,6 @@ def read_labels(matrix: Path) -> tuple[WordList, WordList]:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise InputError(f"{path} is damaged ({cause}). Build the matrix again.") from None
     raise InputError(
-        f"{path} has format version {version!r}, and this gpuwords reads version "
+        f"{path} has format version {shown(version)}, and this gpuwords reads version "
         f"{FORMAT_VERSION}. Upgrade gpuwords, or build the matrix again."
     )

@@ -13,7 +13,7 @@ from gpu_words.backends.protocol import Backend
 from gpu_words.game.feedback import COLOUR_LETTERS, pattern_dtype
 from gpu_words.matrix.labels import encode_labels, labels_path
 from gpu_words.support.arrays import Array
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, shown
 from gpu_words.support.files import StrPath, whole_files, write_back
 from gpu_words.support.progress import track
 from gpu_words.support.timing import Stopwatch
@@ -40,7 +40,8 @@ def check_path(path: StrPath) -> Path:
     try:
         return Path(path)
     except TypeError:
-        raise InputError(f"{path!r} is not a path. Give a file name, as a str or a Path.") from None
+        fix = "Give a file name, as a str or a Path."
+        raise InputError(f"{shown(path)} is not a path. {fix}") from None
 
 
 def is_csv(path: StrPath) -> bool:

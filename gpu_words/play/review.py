@@ -13,6 +13,7 @@ from gpu_words.game.game import Game, word_sequence
 from gpu_words.game.metrics import Metric
 from gpu_words.game.node import Node
 from gpu_words.game.rules import mode_of
+from gpu_words.game.unlisted import not_among
 from gpu_words.play.optimal import Optimal
 from gpu_words.play.scored import all_costs, tie_keys
 from gpu_words.play.strategies import check_search_options
@@ -77,7 +78,8 @@ def review(
     if answer_id in ids[:-1]:
         won = ids.index(answer_id) + 1
         raise InputError(f"turn {won + 1}: '{answer}' was found on turn {won}. Drop later guesses.")
-    is_widened = answer not in game.answers
+    listed = game.answers
+    is_widened = answer not in listed
     if is_widened:
         logging.getLogger("gpu_words").info(
             "'%s' is not a listed answer, so every allowed guess counts as a candidate", answer
@@ -88,10 +90,8 @@ def review(
     optimal = None
     if strategy == "optimal":
         if is_widened:
-            raise InputError(
-                f"'{answer}' is not among the answers, so optimal play cannot grade this game. "
-                "Give other --answers, or drop --strategy optimal."
-            )
+            fix = "Optimal play cannot grade it. Give other --answers, or drop --strategy optimal."
+            raise InputError(f"'{answer}' is {not_among(answer, 'answers', listed, fix)}")
         most = 6 if max_guesses is None else max_guesses
         optimal = Optimal(game, hard, most, breadth, backend, threads)
     turns_played = [(guess, pattern(game.guesses[guess], answer)) for guess in ids]

@@ -9,6 +9,7 @@ from gpu_words.game.game import Game, word_sequence
 from gpu_words.game.metrics import Metric
 from gpu_words.game.node import Node
 from gpu_words.game.rules import mode_of
+from gpu_words.game.unlisted import not_among
 from gpu_words.play import fixed
 from gpu_words.play.optimal import Optimal
 from gpu_words.play.position import Position
@@ -130,10 +131,9 @@ class Player:
         if unknown := {guess for game in tree.games for guess in game}.difference(
             self.game.guesses
         ):
-            raise InputError(
-                f"the tree plays '{min(unknown)}', which is not among the guesses. Give the "
-                "--guesses and --answers that it was made for."
-            )
+            fix = "Give the --guesses and --answers that it was made for."
+            fault = not_among(min(unknown), "guesses", self.game.guesses, fix)
+            raise InputError(f"the tree plays '{min(unknown)}', which is {fault}")
         if self._opener is not None and self.game.guesses[self._opener] != tree.opener:
             raise InputError(f"the tree opens with '{tree.opener}'. Drop --opener.")
         return tree

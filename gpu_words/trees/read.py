@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, shown
 from gpu_words.support.files import StrPath
 from gpu_words.trees.line import Line
 from gpu_words.trees.read_json import is_json, read_json
@@ -24,7 +24,7 @@ def read_lines(
 ) -> list[Line]:
     """The games of a file, or of stdin for `-`. Its content, not its name, says its form."""
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f"{path!r} is not a tree. Give a Tree, or the path of a tree file.")
+        raise InputError(f"{shown(path)} is not a tree. Give a Tree, or the path of a tree file.")
     label = "stdin" if path == "-" else os.fsdecode(path)
     if path != "-" and not os.path.lexists(path):
         raise InputError(f"there is no tree file {label}. Check the path.")

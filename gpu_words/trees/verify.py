@@ -1,16 +1,17 @@
 """Replays a tree with the plain colouring rule, and checks it."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 from gpu_words.game.feedback import format_pattern
+from gpu_words.game.unlisted import not_among
 from gpu_words.support.errors import InputError, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.trees.line import Line
 from gpu_words.trees.read import read_lines
 from gpu_words.trees.tree import Tree, turns_of
 from gpu_words.words.pairing import paired_lists
-from gpu_words.words.wordlist import check_word
+from gpu_words.words.wordlist import WordList, check_word
 
 
 def load_tree(path: StrPath, *, fold_accents: bool = False) -> Tree:
@@ -42,10 +43,9 @@ def verify_tree(
         lines = [Line(f"line {n}", n, game) for n, game in enumerate(tree.games, 1)]
     else:
         lines = read_lines(tree, fold_accents=fold_accents, answers=answers)
-    allowed = {*guesses, *answers}
     for line in lines:  # First, since a misspelt word also makes good lines seem to disagree.
         _check_spelling(line, guesses.length, line is lines[0])
-        _check_guesses(line, allowed)
+        _check_guesses(line, guesses, answers)
     for line, colours in zip(lines, _replay(lines), strict=True):
         _check_ending(line, answers, max_guesses)
         if hard:
@@ -106,21 +106,19 @@ def _check_claims(line: Line, feedback: Sequence[str]) -> None:
             )
 
 
-def _check_guesses(line: Line, guesses: Container[str]) -> None:
+def _check_guesses(line: Line, guesses: WordList, answers: WordList) -> None:
     for guess in line.guesses:
-        if guess not in guesses:
-            raise InputError(
-                f"{line.where}: '{guess}' is not among the guesses. Check it, or give the "
-                "--guesses that the tree was made for."
-            )
+        if guess not in guesses and guess not in answers:
+            fix = "Check it, or give the --guesses that the tree was made for."
+            fault = not_among(guess, "guesses", guesses, fix)
+            raise InputError(f"{line.where}: '{guess}' is {fault}")
 
 
-def _check_ending(line: Line, answers: Container[str], max_guesses: int) -> None:
+def _check_ending(line: Line, answers: WordList, max_guesses: int) -> None:
     if line.guesses[-1] not in answers:
-        raise InputError(
-            f"{line.where}: it ends in '{line.guesses[-1]}', which is not among the answers. "
-            "Finish the game, or give the --answers that the tree was made for."
-        )
+        fix = "Finish the game, or give the --answers that the tree was made for."
+        fault = not_among(line.guesses[-1], "answers", answers, fix)
+        raise InputError(f"{line.where}: it ends in '{line.guesses[-1]}', which is {fault}")
     if len(line.guesses) > max_guesses:
         raise InputError(
             f"{line.where}: '{line.guesses[-1]}' takes {len(line.guesses)} guesses, and the limit "

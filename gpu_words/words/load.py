@@ -138,4 +138,4 @@ def _select(lists: Sequence[SiftedList], length: int) -> WordList:
         raise no_words_error(lists, length)
     for note in filter(None, notes):
         _log.info("%s", note)
-    return WordList._trusted(words, length, is_distinct=True)
+    return WordList._trusted(words, length, True, ", ".join(sifted.label for sifted in lists))

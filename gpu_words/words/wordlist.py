@@ -24,9 +24,10 @@ class WordList(Sequence[str]):
     does not fit. `load_words` reads lists as people have them, and skips such words.
     """
 
-    __slots__ = ("_encoded", "_first_places", "_is_distinct", "_length", "_words")
+    __slots__ = ("_encoded", "_first_places", "_is_distinct", "_length", "_source", "_words")
     _words: tuple[str, ...]
     _length: int
+    _source: str  # The list's name or file, for messages, if it was read from one.
     _is_distinct: bool  # True once it is known that no word repeats.
     _first_places: dict[str, int] | None
     _encoded: dict[str, bytes]  # The letters as letters.py has asked for them. Copies share it.
@@ -35,18 +36,20 @@ class WordList(Sequence[str]):
         if isinstance(words, WordList):
             self._words, self._length = words._words, words._length
             self._first_places, self._is_distinct = words._first_places, words._is_distinct
-            self._encoded = words._encoded
+            self._encoded, self._source = words._encoded, words._source
         else:
             self._words = _check_words(words)
             self._length, self._first_places = len(self._words[0]), None
-            self._is_distinct, self._encoded = False, {}
+            self._is_distinct, self._encoded, self._source = False, {}, ""
 
     @classmethod
-    def _trusted(cls, words: Iterable[str], length: int, is_distinct: bool = False) -> WordList:
+    def _trusted(
+        cls, words: Iterable[str], length: int, is_distinct: bool = False, source: str = ""
+    ) -> WordList:
         """Wrap words that are known to be normalised and of that length."""
         self = cls.__new__(cls)
         self._words, self._length, self._first_places = tuple(words), length, None
-        self._is_distinct, self._encoded = is_distinct, {}
+        self._is_distinct, self._encoded, self._source = is_distinct, {}, source
         return self
 
     def _without_repeats(self) -> WordList:

@@ -34,8 +34,10 @@ def test_help_imports_no_numerical_library(gpuwords, command):
     ("arguments", "cause"),
     [
         (["nosuch"], "nosuch"),
-        (["fivewords", "--size", "many"], "--size"),
-        (["fivewords", "--format", "xml"], "xml"),
+        (["fivewords", "--size", "many"], "'--size': give a whole number."),
+        (["fivewords", "--format", "xml"], "'--format': 'xml' is not one of"),
+        (["fivewords", "--format", "x" * 900], "x ... x"),
+        (["solve"], "Missing argument"),
         (["fivewords", "missing.txt"], "missing.txt"),
         (["fivewords", "--length", 16], "2 to 15"),
         (["fivewords", "--threads", 0], "threads"),
