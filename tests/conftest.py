@@ -123,7 +123,8 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def _no_chosen_backend(monkeypatch):
+def _no_chosen_backend_or_game(monkeypatch):
+    monkeypatch.delenv("GPUWORDS_GAME", raising=False)
     monkeypatch.delenv("GPUWORDS_BACKEND", raising=False)
 
 

@@ -19,6 +19,12 @@ def words(count, length, letters=LATIN, seed=0):
     return ["".join(choices(letters, k=length)) for _ in range(count)]
 
 
+def uneven_weights(answers, seed=0):
+    """Weights that span three orders of magnitude, and often tie."""
+    choice = random.Random(seed).choice
+    return {answer: choice([1, 1, 2, 3, 30, 1000]) for answer in answers}
+
+
 def heterograms(count, length, letters=LATIN, seed=0):
     """Words that repeat no letter."""
     sample = random.Random(seed).sample

@@ -132,41 +132,56 @@ def is_legal(word, guess, feedback, mode):
     )
 
 
-def guess_cost(strategy, guess, candidates):
-    """Lower is better. Entropy is compared exactly, as the product of n^n."""
-    sizes = [len(group) for group in split(guess, candidates).values()]
+def weight_of(words, weights=None):
+    """`weights` maps each answer to a whole number."""
+    return sum(weights[word] if weights else 1 for word in words)
+
+
+def guess_cost(strategy, guess, candidates, weights=None):
+    """Lower is better. Without weights, entropy is compared exactly, as the product of n^n."""
+    groups = split(guess, candidates).values()
+    sizes, masses = [len(group) for group in groups], [weight_of(g, weights) for g in groups]
+    if weights and strategy == "entropy":
+        return round(math.fsum(mass * math.log2(mass) for mass in masses), 6)
     return {
         "entropy": math.prod(n**n for n in sizes),
-        "expected": sum(n * n for n in sizes),
+        "expected": sum(mass * n for mass, n in zip(masses, sizes, strict=True)),
         "worst": max(sizes),
         "groups": -len(sizes),
     }[strategy]
 
 
-def next_guess(strategy, legal, candidates, answers, is_first):
+def next_guess(strategy, legal, candidates, answers, is_first, weights=None):
+    def lightness(word, otherwise=0):
+        return -weight_of([word], weights) if word in candidates else otherwise
+
     if strategy == "opener-rank":
         words = legal if is_first else candidates
-        return min(words, key=lambda word: (guess_cost("expected", word, answers), word))
+        least = max(map(lightness, candidates))  # So that equal weights leave it to the alphabet.
+        return min(
+            words,
+            key=lambda w: (guess_cost("expected", w, answers, weights), lightness(w, least), w),
+        )
     if strategy == "letters":
         text = "".join(answers)
-        return min(candidates, key=lambda word: (-sum(map(text.count, set(word))), word))
+        return min(candidates, key=lambda w: (-sum(map(text.count, set(w))), lightness(w), w))
     if strategy == "cooccurrence":
 
         def key(word):
             together = max(min(sum(a in w and b in w for w in answers) for b in word) for a in word)
             in_place = sum(w[place] == letter for w in answers for place, letter in enumerate(word))
-            return -len(set(word)), -together, -in_place, word
+            return -len(set(word)), -together, -in_place, lightness(word), word
 
         return min(candidates, key=key)
-    return min(legal, key=lambda w: (guess_cost(strategy, w, candidates), w not in candidates, w))
+    return min(legal, key=lambda w: (guess_cost(strategy, w, candidates, weights), lightness(w), w))
 
 
-def games(strategy, guesses, answers, mode, opener=None):
+def games(strategy, guesses, answers, mode, opener=None, weights=None):
     """The guesses of each answer's game."""
 
     def play(legal, candidates, played):
         guess = opener if opener and not played else None
-        guess = guess or next_guess(strategy, legal, candidates, answers, not played)
+        guess = guess or next_guess(strategy, legal, candidates, answers, not played, weights)
         for feedback, group in split(guess, candidates).items():
             if group == [guess]:
                 yield guess, (*played, guess)

@@ -8,7 +8,7 @@ import typer
 from gpu_words.cli import options, output, play_options
 from gpu_words.cli.dialogue import Dialogue, print_advice, suggestion_keys
 from gpu_words.cli.options import BackendName, Format
-from gpu_words.cli.play_options import TODAYS_LISTS, StrategyName, read_tree, typed_word
+from gpu_words.cli.play_options import LIVE_GAME, StrategyName, read_tree, typed_word
 
 Top = Annotated[int, typer.Option("--top", metavar="N", help="How many guesses to suggest.")]
 
@@ -23,8 +23,11 @@ def assist(
     tree: play_options.TreeFile = None,
     max_guesses: play_options.MaxGuesses = 6,
     breadth: play_options.Breadth = None,
+    game: options.Game = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
+    weights: options.Weights = None,
+    exclude: options.Exclude = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
     column: options.Column = None,
@@ -40,13 +43,13 @@ def assist(
     from gpu_words.game.game import Game
     from gpu_words.play.assist import Assistant
     from gpu_words.play.strategies import Player
-    from gpu_words.words.load import load_game_lists
+    from gpu_words.words.game_lists import read_game_lists
 
-    lists = load_game_lists(
-        guesses, answers, length, fold_accents=fold_accents, column=column, defaults=TODAYS_LISTS
+    lists = read_game_lists(
+        guesses, answers, game, weights, exclude, length, fold_accents, column, LIVE_GAME
     )
     player = Player(
-        Game(*lists),
+        Game.of(lists),
         strategy.value,
         opener=typed_word(opener, fold_accents),
         hard=hard,

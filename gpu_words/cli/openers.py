@@ -61,8 +61,11 @@ def openers(
     size: Size = 1,
     repeats: Repeats = False,
     plot: options.Plot = None,
+    game: options.Game = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
+    weights: options.Weights = None,
+    exclude: options.Exclude = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
     column: options.Column = None,
@@ -77,18 +80,18 @@ def openers(
     expected is the answers left on average, and worst is the most that can be left.
     """
     from gpu_words.openers.rank import rank_openers
-    from gpu_words.words.load import load_game_lists
+    from gpu_words.words.game_lists import read_game_lists
 
     is_chosen = bool(words) or top is not None or bottom is not None
     if show_all and is_chosen:
         raise InputError("--all shows every row, so it takes no WORD, --top or --bottom.")
     plots.check_plot(plot)
-    check_outputs([plot, checkpoint], [guesses, answers])
-    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)
+    check_outputs([plot, checkpoint], [guesses, answers, weights, exclude])
+    lists = read_game_lists(guesses, answers, game, weights, exclude, length, fold_accents, column)
     played = [normalise(word, fold_accents=fold_accents) for word in after or []]
     ranking = rank_openers(
-        *lists,
-        sort.value,
+        game=lists,
+        sort=sort.value,
         size=size,
         repeats=repeats,
         after=played,
@@ -105,7 +108,7 @@ def openers(
     elif plot:
         shown = plots.ends(ranking, plots.MAX_CURVES)
         curves = {f"{row.word} ({row.expected:.2f})": ranking.group_sizes(row) for row in shown}
-        title = f"Answers left, out of {len(lists[1]):,}"
+        title = f"Answers left, out of {len(lists.answers):,}"
         plots.draw_answers_left(plot, curves, " ".join([title, *["after"] * bool(played), *played]))
     keys = (*_KEYS, "score") if sort in (Sort.letters, Sort.word_distances) else _KEYS
     print_records(keys, fields(ranking, keys), form)

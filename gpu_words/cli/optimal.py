@@ -1,6 +1,5 @@
 """gpuwords optimal"""
 
-from collections.abc import Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -66,8 +65,11 @@ def optimal(
     top: Top = None,
     tree_path: play_options.TreeOutput = None,
     cache_mb: CacheMb = 512,
+    game: options.Game = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
+    weights: options.Weights = None,
+    exclude: options.Exclude = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
     column: options.Column = None,
@@ -84,14 +86,15 @@ def optimal(
     """
     from gpu_words.game.game import word_sequence
     from gpu_words.optimal.find import find_optimal, rank_optimal
-    from gpu_words.words.load import load_game_lists
+    from gpu_words.words.game_lists import read_game_lists
 
     if show_all and tree_path:
         raise InputError("--all builds no tree, so it takes no -o. Drop one.")
     play_options.check_tree_output(tree_path)
-    check_outputs([tree_path, checkpoint], [guesses, answers])
-    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)
+    check_outputs([tree_path, checkpoint], [guesses, answers, weights, exclude])
+    lists = read_game_lists(guesses, answers, game, weights, exclude, length, fold_accents, column)
     request: dict[str, Any] = {
+        "game": lists,
         "openers": [normalise(word, fold_accents=fold_accents) for word in openers or []],
         "turns": play_options.typed_turns(turns, fold_accents),
         "after": [normalise(word, fold_accents=fold_accents) for word in after or []],
@@ -110,15 +113,15 @@ def optimal(
     if len(rivals) > len(request["openers"]):
         note(f"note: {' and '.join(rivals)} are rivals here. To play words in turn, use --after")
     if show_all:
-        results = rank_optimal(*lists, top, all=True, **request)
+        results = rank_optimal(top=top, all=True, **request)
         output.print_records(_ALL_KEYS, output.fields(results, _ALL_KEYS), form)
         return
     if top is not None:
-        results = rank_optimal(*lists, top, **request)
+        results = rank_optimal(top=top, **request)
     elif len(set(rivals)) > 1 and form is Format.table:
-        results = _each_rival(lists, len(set(rivals)), request)
+        results = _each_rival(len(set(rivals)), request)
     else:
-        results = [find_optimal(*lists, **request)]
+        results = [find_optimal(**request)]
     tree = results[0].tree if results else None
     if tree is None:
         verdict = "was found at this breadth that finds" if breadth else "finds"
@@ -135,15 +138,13 @@ def optimal(
         output.print_records(_KEYS, records, form)
 
 
-def _each_rival(
-    lists: Sequence[Sequence[str]], count: int, request: dict[str, Any]
-) -> "list[OptimalResult]":
+def _each_rival(count: int, request: dict[str, Any]) -> "list[OptimalResult]":
     from gpu_words.optimal.find import OptimalResult, find_optimal, rank_optimal
 
     try:
-        results = rank_optimal(lists[0], lists[1], count, **request)
+        results = rank_optimal(top=count, **request)
         return results or [OptimalResult(None, proven=not request["breadth"])]
     except OtherJobError:  # A checkpoint of this command may have been made for the best alone.
-        results = [find_optimal(lists[0], lists[1], **request)]
+        results = [find_optimal(**request)]
         note("note: this checkpoint asks only for the best of the openers")
         return results

@@ -67,6 +67,30 @@ Answers = Annotated[
         help="Words that may be the answer. Either list, given alone, serves as both.",
     ),
 ]
+Game = Annotated[
+    str | None,
+    typer.Option(
+        "--game",
+        metavar="NAME",
+        help="wordle, nyt, or today: every word of nyt, weighted by how likely it is. Other "
+        "options override its parts.  [default: GPUWORDS_GAME]",
+    ),
+]
+Weights = Annotated[
+    str | None,
+    typer.Option(
+        "--weights",
+        metavar="SOURCE",
+        help="How likely each answer is: a file of words with numbers, wordfreq:LANGUAGE, or "
+        "nyt-likely.",
+    ),
+]
+Exclude = Annotated[
+    str | None,
+    typer.Option(
+        "--exclude", metavar="LIST", help="Take these words out of the answers. They stay guesses."
+    ),
+]
 Plot = Annotated[
     Path | None,
     typer.Option("--plot", metavar="FILE", readable=False, help="Also draw a .png or .svg file."),

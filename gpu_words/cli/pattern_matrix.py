@@ -36,6 +36,7 @@ Output = Annotated[
 def pattern_matrix(
     context: typer.Context,
     output: Output = Path("patterns.npy"),
+    game: options.Game = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
     length: options.Length = None,
@@ -50,6 +51,7 @@ def pattern_matrix(
     The lists default to wordle and wordle-answers.
     """
     from gpu_words.matrix.save import is_csv, output_paths, save_matrix
+    from gpu_words.words.games import named_game
     from gpu_words.words.load import load_game_lists
 
     if context.args:
@@ -57,6 +59,8 @@ def pattern_matrix(
             f"pattern-matrix takes no argument such as '{context.args[0]}'. Give the lists with "
             "--guesses and --answers, and the output with -o."
         )
+    if named := named_game(game):
+        guesses, answers = named.sources(guesses, answers)
     paths = output_paths(output)
     check_outputs(paths, [guesses, answers])
     lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)

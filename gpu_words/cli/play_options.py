@@ -11,7 +11,7 @@ from gpu_words.words.normalise import normalise
 if TYPE_CHECKING:
     from gpu_words.trees.tree import Tree
 
-TODAYS_LISTS = ("nyt", "nyt-answers")
+LIVE_GAME = "nyt"  # Whose lists assist and review take, if none is given.
 
 
 class StrategyName(str, Enum):

@@ -9,7 +9,7 @@ import typer
 from gpu_words.cli import options, output, play_options
 from gpu_words.cli.board import print_board
 from gpu_words.cli.options import BackendName, Format
-from gpu_words.cli.play_options import TODAYS_LISTS, typed_word
+from gpu_words.cli.play_options import LIVE_GAME, typed_word
 from gpu_words.words.normalise import normalise
 
 
@@ -42,8 +42,11 @@ def review(
     strategy: Strategy = Yardstick.entropy,
     max_guesses: MaxGuesses = None,
     breadth: play_options.Breadth = None,
+    game: options.Game = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
+    weights: options.Weights = None,
+    exclude: options.Exclude = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
     column: options.Column = None,
@@ -57,19 +60,14 @@ def review(
     you with more. The lists default to nyt and nyt-answers.
     """
     from gpu_words.play.review import review
-    from gpu_words.words.load import load_game_lists
+    from gpu_words.words.game_lists import read_game_lists
 
-    game = review(
-        *load_game_lists(
-            guesses,
-            answers,
-            length,
-            fold_accents=fold_accents,
-            column=column,
-            defaults=TODAYS_LISTS,
+    graded = review(
+        game=read_game_lists(
+            guesses, answers, game, weights, exclude, length, fold_accents, column, LIVE_GAME
         ),
-        [normalise(word, fold_accents=fold_accents) for word in played],
-        typed_word(answer, fold_accents),
+        played=[normalise(word, fold_accents=fold_accents) for word in played],
+        answer=typed_word(answer, fold_accents),
         hard=hard,
         strict=strict,
         strategy=strategy.value,
@@ -81,9 +79,9 @@ def review(
     grades = (*_GRADES, *("mean", "best_mean") * (strategy is Yardstick.optimal))
     keys = ("guess", "feedback", *grades)
     if form is Format.json:
-        output.print_json(asdict(game) | {"turns": output.fields(game.turns, keys)})
+        output.print_json(asdict(graded) | {"turns": output.fields(graded.turns, keys)})
     elif form is Format.csv:
-        output.print_records(keys, output.fields(game.turns, keys), form)
+        output.print_records(keys, output.fields(graded.turns, keys), form)
     else:
-        rows = [[getattr(turn, key) for key in grades] for turn in game.turns]
-        print_board([(turn.guess, turn.feedback) for turn in game.turns], grades, rows)
+        rows = [[getattr(turn, key) for key in grades] for turn in graded.turns]
+        print_board([(turn.guess, turn.feedback) for turn in graded.turns], grades, rows)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -56,8 +57,11 @@ def simulate(
     tree_path: play_options.TreeOutput = None,
     plot: options.Plot = None,
     profile: Profile = False,
+    game: options.Game = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
+    weights: options.Weights = None,
+    exclude: options.Exclude = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
     column: options.Column = None,
@@ -68,7 +72,7 @@ def simulate(
     """Play every answer to its end, and compare strategies and openers."""
     from gpu_words.game.game import Game
     from gpu_words.play.simulate import simulate
-    from gpu_words.words.load import load_game_lists
+    from gpu_words.words.game_lists import read_game_lists
 
     names = list(dict.fromkeys(name.value for name in strategies or [StrategyName.entropy]))
     firsts = list(dict.fromkeys(typed_word(word, fold_accents) for word in openers or [])) or [None]
@@ -78,10 +82,9 @@ def simulate(
         raise InputError("--profile times the phases of one tree. Drop it, or --all-openers.")
     plots.check_plot(plot)
     play_options.check_tree_output(tree_path)
-    check_outputs([tree_path, plot], [guesses, answers])
-    game = Game(
-        *load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)
-    )
+    check_outputs([tree_path, plot], [guesses, answers, weights, exclude])
+    lists = read_game_lists(guesses, answers, game, weights, exclude, length, fold_accents, column)
+    lists = replace(lists, guesses=Game.of(lists).guesses)  # So that a note on them comes once.
     results: list[Any] = []
     for name, opener in itertools.product(names, firsts):
         request: dict[str, Any] = {
@@ -96,7 +99,7 @@ def simulate(
             "backend": backend.value,
             "threads": threads,
         }
-        found = simulate(game.guesses, game.answers, name, **request)
+        found = simulate(game=lists, strategy=name, **request)
         results += found if all_openers else [found]
     if tree_path:
         results[0].tree.save(tree_path)

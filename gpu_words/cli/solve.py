@@ -26,8 +26,11 @@ def solve(
     tree: play_options.TreeFile = None,
     max_guesses: play_options.MaxGuesses = 6,
     breadth: play_options.Breadth = None,
+    game: options.Game = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
+    weights: options.Weights = None,
+    exclude: options.Exclude = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
     column: options.Column = None,
@@ -37,12 +40,14 @@ def solve(
 ) -> None:
     """Play one game, and show the candidates left after each turn."""
     from gpu_words.play.solve import solve
-    from gpu_words.words.load import load_game_lists
+    from gpu_words.words.game_lists import read_game_lists
 
-    game = solve(
-        *load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column),
-        normalise(answer, fold_accents=fold_accents),
-        strategy.value,
+    solution = solve(
+        game=read_game_lists(
+            guesses, answers, game, weights, exclude, length, fold_accents, column
+        ),
+        answer=normalise(answer, fold_accents=fold_accents),
+        strategy=strategy.value,
         opener=typed_word(opener, fold_accents),
         hard=hard,
         strict=strict,
@@ -53,11 +58,11 @@ def solve(
         threads=threads,
     )
     if form is Format.json:
-        output.print_json(asdict(game))
+        output.print_json(asdict(solution))
     elif form is Format.csv:
-        output.print_records(_KEYS, output.fields(game.turns, _KEYS), form)
+        output.print_records(_KEYS, output.fields(solution.turns, _KEYS), form)
     else:
-        turns = [(turn.guess, turn.feedback) for turn in game.turns]
-        print_board(turns, ["remaining"], [[turn.remaining] for turn in game.turns])
-    if len(game.turns) > max_guesses:
-        note(f"note: that took {len(game.turns)} guesses, and a game allows {max_guesses}")
+        turns = [(turn.guess, turn.feedback) for turn in solution.turns]
+        print_board(turns, ["remaining"], [[turn.remaining] for turn in solution.turns])
+    if len(solution.turns) > max_guesses:
+        note(f"note: that took {len(solution.turns)} guesses, and a game allows {max_guesses}")

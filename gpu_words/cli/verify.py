@@ -18,8 +18,11 @@ def verify(
     path: TreePath,
     hard: play_options.Hard = False,
     max_guesses: play_options.MaxGuesses = 6,
+    game: options.Game = None,
     guesses: options.Guesses = None,
     answers: options.Answers = None,
+    weights: options.Weights = None,
+    exclude: options.Exclude = None,
     length: options.Length = None,
     fold_accents: options.FoldAccents = False,
     column: options.Column = None,
@@ -30,14 +33,16 @@ def verify(
     """Replay a tree, whoever made it, and check that it is sound."""
     from gpu_words.backends import choose_backend
     from gpu_words.trees.verify import verify_tree
-    from gpu_words.words.load import load_game_lists
+    from gpu_words.words.game_lists import read_game_lists
     from gpu_words.words.rows import STDIN
 
-    if path == STDIN and STDIN in (guesses, answers):
+    if path == STDIN and STDIN in (guesses, answers, weights, exclude):
         raise InputError("stdin cannot hold both the tree and a list. Give one of them as a file.")
     choose_backend(backend.value, threads, 0)  # It needs no kernel, but bad options are refused.
-    lists = load_game_lists(guesses, answers, length, fold_accents=fold_accents, column=column)
-    tree = verify_tree(path, *lists, hard=hard, max_guesses=max_guesses, fold_accents=fold_accents)
+    lists = read_game_lists(guesses, answers, game, weights, exclude, length, fold_accents, column)
+    tree = verify_tree(
+        path, game=lists, hard=hard, max_guesses=max_guesses, fold_accents=fold_accents
+    )
     records = output.fields([tree], TREE_KEYS)
     if form is Format.json:
         output.print_json(records[0])

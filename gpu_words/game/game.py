@@ -13,11 +13,13 @@ from gpu_words.support.errors import InputError, items_of
 from gpu_words.support.files import format_size
 from gpu_words.support.lazy import cached_property
 from gpu_words.support.limits import available_memory
+from gpu_words.words.game_lists import GameLists
 from gpu_words.words.letters import code_points
 from gpu_words.words.pairing import paired_lists
 from gpu_words.words.wordlist import WordList, check_word
 
 CELLS_A_SECOND = 1.2e9
+_ALL = slice(None)
 
 
 class Game:
@@ -48,6 +50,11 @@ class Game:
         self.all_green: int = 3**self.length - 1
         self.tables = cost_tables(len(answers))
 
+    @classmethod
+    def of(cls, lists: GameLists) -> "Game":
+        weights = None if lists.weights is None else np.array(lists.weights, np.int64)
+        return cls(lists.guesses, lists.answers, weights)
+
     @cached_property
     def guess_of_answer(self) -> Array:
         """Each answer's id as a guess."""
@@ -70,6 +77,10 @@ class Game:
     def scoring_seconds(self) -> float:
         """Roughly what one core takes to score every guess on all answers: a unit for job sizes."""
         return len(self.guesses) * len(self.answers) / CELLS_A_SECOND
+
+    def weights_of(self, members: Array | slice = _ALL) -> tuple[int, ...] | None:
+        """The weights of these answers, for a result to keep."""
+        return None if self.weights is None else tuple(self.weights[members].tolist())
 
     def guess_id(self, word: str) -> int:
         return self._id_among(self.guesses, "guesses", word)

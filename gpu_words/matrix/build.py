@@ -12,18 +12,19 @@ from gpu_words.matrix.save import is_csv, save_matrix
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError
 from gpu_words.support.files import StrPath
+from gpu_words.words.game_lists import word_lists
 from gpu_words.words.letters import code_points, narrow_code_points
-from gpu_words.words.pairing import paired_lists
 
 
 def pattern_matrix(
-    guesses: Sequence[str],
-    answers: Sequence[str],
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
     backend: str = "auto",
     out: Array | StrPath | None = None,
     *,
     threads: int | None = None,
     on_device: bool = False,
+    game: str | None = None,
 ) -> Any:
     """The code of each guess's pattern against each answer, rows and columns exactly as given.
 
@@ -31,7 +32,7 @@ def pattern_matrix(
     the matrix to, which then comes back memory-mapped. With `on_device` the result stays on the
     GPU as a CuPy array.
     """
-    guesses, answers = paired_lists(guesses, answers)
+    guesses, answers = word_lists(guesses, answers, game)
     if on_device:
         if out is not None or backend not in ("auto", "cuda"):
             raise InputError("on_device=True needs the cuda backend and no `out`. Drop one.")

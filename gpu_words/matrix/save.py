@@ -17,8 +17,8 @@ from gpu_words.support.errors import InputError, shown
 from gpu_words.support.files import StrPath, whole_files, write_back
 from gpu_words.support.progress import track
 from gpu_words.support.timing import Stopwatch
+from gpu_words.words.game_lists import word_lists
 from gpu_words.words.letters import code_points, narrow_code_points
-from gpu_words.words.pairing import paired_lists
 from gpu_words.words.wordlist import WordList
 
 _PIECE = 5  # Letters of pattern text that one table look-up gives.
@@ -60,18 +60,19 @@ def output_paths(path: Path) -> list[Path]:
 
 
 def save_matrix(
-    guesses: Sequence[str],
-    answers: Sequence[str],
-    path: StrPath,
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
+    path: StrPath = "patterns.npy",
     *,
     backend: str = "auto",
     threads: int | None = None,
+    game: str | None = None,
 ) -> MatrixReport:
     """Write the matrix in bounded memory: a .npy with its labels beside it, or a .csv of text.
 
     The file appears whole or not at all.
     """
-    guesses, answers = paired_lists(guesses, answers)
+    guesses, answers = word_lists(guesses, answers, game)
     path = check_path(path)
     paths = output_paths(path)
     engine = choose_backend(backend, threads)

@@ -17,14 +17,17 @@ from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError, check_choice, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.support.progress import track
+from gpu_words.words.game_lists import GameName, game_lists
+from gpu_words.words.rows import Source
+from gpu_words.words.weights import WeightSource
 
 SORTS = (*Metric.__members__, "letters", "word-distances")
 STEP_CELLS = 1 << 29  # Scored between two reports of progress.
 
 
 def rank_openers(
-    guesses: Sequence[str],
-    answers: Sequence[str],
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
     sort: str = "expected",
     *,
     size: int = 1,
@@ -37,6 +40,9 @@ def rank_openers(
     checkpoint: StrPath | None = None,
     cluster: Any = None,
     repeats: bool = False,
+    game: GameName | None = None,
+    weights: WeightSource | None = None,
+    exclude: Source | None = None,
 ) -> OpenerRanking:
     """Rank openings by how they split the answers, exactly. Ties rank alphabetically.
 
@@ -51,17 +57,17 @@ def rank_openers(
             f"--repeats is for triples; {'pairs' if size == 2 else 'single guesses'} may always "
             "repeat letters. Drop it, or add --size 3."
         )
-    game = Game(guesses, answers)
-    played = tuple(sorted({game.guess_id(word) for word in word_sequence(after)}))
+    prepared = Game.of(game_lists(guesses, answers, game, weights, exclude))
+    played = tuple(sorted({prepared.guess_id(word) for word in word_sequence(after)}))
     if sort == "word-distances" and (size > 1 or played):
         raise InputError(
             "word-distances scores one guess alone, so it has no meaning with --size or --after. "
             "Try --sort expected."
         )
-    ids = [game.guess_id(word) for word in word_sequence(words)]
+    ids = [prepared.guess_id(word) for word in word_sequence(words)]
     if len(ids) % size:
         raise InputError(
-            f"'{game.guesses[ids[-1]]}' is left over: with --size {size}, give the words in "
+            f"'{prepared.guesses[ids[-1]]}' is left over: with --size {size}, give the words in "
             f"{'twos' if size == 2 else 'threes'}."
         )
     selection = Selection(
@@ -73,11 +79,11 @@ def rank_openers(
         from gpu_words.openers.rank_sets import rank_sets
 
         where = backend, threads, checkpoint, cluster
-        return rank_sets(game, sort, played, selection, bool(repeats), *where)
+        return rank_sets(prepared, sort, played, selection, bool(repeats), *where)
     if checkpoint is not None or cluster is not None:
         raise InputError("single guesses are no long job. Drop --checkpoint and --cluster.")
-    engine = choose_backend(backend, threads, game.scoring_seconds)
-    return _rank_singles(game, sort, np.array(played, np.int64), selection, engine, threads)
+    engine = choose_backend(backend, threads, prepared.scoring_seconds)
+    return _rank_singles(prepared, sort, np.array(played, np.int64), selection, engine, threads)
 
 
 def _rank_singles(

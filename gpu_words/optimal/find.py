@@ -15,6 +15,9 @@ from gpu_words.support.errors import InputError, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.support.progress import Share, track
 from gpu_words.trees.tree import Tree
+from gpu_words.words.game_lists import GameName, game_lists
+from gpu_words.words.rows import Source
+from gpu_words.words.weights import WeightSource
 
 DEFAULT_TOP = 10
 
@@ -34,8 +37,8 @@ class OptimalResult:
 
 
 def find_optimal(
-    guesses: Sequence[str],
-    answers: Sequence[str],
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
     *,
     openers: Iterable[str] = (),
     turns: Iterable[TypedTurn] = (),
@@ -50,6 +53,9 @@ def find_optimal(
     threads: int | None = None,
     checkpoint: StrPath | None = None,
     cluster: Any = None,
+    game: GameName | None = None,
+    weights: WeightSource | None = None,
+    exclude: Source | None = None,
 ) -> OptimalResult:
     """The strategy with the least total over all answers, among `openers` or all guesses.
 
@@ -58,8 +64,9 @@ def find_optimal(
     only for the fewest guesses that guarantee a win. `breadth` tries only that many promising
     guesses at each node: quick, but not proven.
     """
-    game, settings = Game(guesses, answers), Settings.checked(hard, max_guesses, breadth, cache_mb)
-    question = Question.checked(game, settings, openers, turns, after, size, objective)
+    lists = game_lists(guesses, answers, game, weights, exclude)
+    settings = Settings.checked(hard, max_guesses, breadth, cache_mb)
+    question = Question.checked(Game.of(lists), settings, openers, turns, after, size, objective)
     ranking = Ranking(question, 1, backend, threads, checkpoint, cluster)
     if found := _with_trees(ranking):
         return found[0]
@@ -70,8 +77,8 @@ def find_optimal(
 
 
 def rank_optimal(
-    guesses: Sequence[str],
-    answers: Sequence[str],
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
     top: int | None = None,
     *,
     all: bool = False,
@@ -88,14 +95,18 @@ def rank_optimal(
     threads: int | None = None,
     checkpoint: StrPath | None = None,
     cluster: Any = None,
+    game: GameName | None = None,
+    weights: WeightSource | None = None,
+    exclude: Source | None = None,
 ) -> list[OptimalResult]:
     """As `find_optimal`, for the `top` best openers with which some strategy fits: 10 by default.
 
     With `all` it gives every opener's `total` and `mean`, and no tree. Those that cannot fit come
     last.
     """
-    game, settings = Game(guesses, answers), Settings.checked(hard, max_guesses, breadth, cache_mb)
-    question = Question.checked(game, settings, openers, turns, after, size, objective)
+    lists = game_lists(guesses, answers, game, weights, exclude)
+    settings = Settings.checked(hard, max_guesses, breadth, cache_mb)
+    question = Question.checked(Game.of(lists), settings, openers, turns, after, size, objective)
     if not all:
         top = DEFAULT_TOP if top is None else check_integer("top", top, 1)
         return _with_trees(Ranking(question, top, backend, threads, checkpoint, cluster))

@@ -22,6 +22,9 @@ from gpu_words.support.files import StrPath
 from gpu_words.support.lazy import cached_property
 from gpu_words.trees.tree import Tree
 from gpu_words.words.builtin import builtin_text
+from gpu_words.words.game_lists import GameName, game_lists
+from gpu_words.words.rows import Source
+from gpu_words.words.weights import WeightSource
 
 COMMON_WORDS = "scowl70"
 
@@ -48,8 +51,8 @@ class Advice:
 
 
 def assist(
-    guesses: Sequence[str],
-    answers: Sequence[str],
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
     turns: Iterable[TypedTurn] = (),
     strategy: Strategy = "entropy",
     *,
@@ -62,10 +65,13 @@ def assist(
     breadth: int | None = None,
     backend: str = "auto",
     threads: int | None = None,
+    game: GameName | None = None,
+    weights: WeightSource | None = None,
+    exclude: Source | None = None,
 ) -> Advice:
     """The candidates and the `top` next guesses, after turns such as ("crane", "GYYBB")."""
     player = Player(
-        Game(guesses, answers),
+        Game.of(game_lists(guesses, answers, game, weights, exclude)),
         strategy,
         opener=opener,
         hard=hard,

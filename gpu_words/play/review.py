@@ -18,6 +18,9 @@ from gpu_words.play.optimal import Optimal
 from gpu_words.play.scored import all_costs, tie_keys
 from gpu_words.play.strategies import check_search_options
 from gpu_words.support.errors import InputError, check_choice
+from gpu_words.words.game_lists import GameName, game_lists
+from gpu_words.words.rows import Source
+from gpu_words.words.weights import WeightSource
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,9 @@ class Review:
 
 
 def review(
-    guesses: Sequence[str],
-    answers: Sequence[str],
-    played: Iterable[str],
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
+    played: Iterable[str] = (),
     answer: str | None = None,
     *,
     hard: bool = False,
@@ -54,6 +57,9 @@ def review(
     breadth: int | None = None,
     backend: str = "auto",
     threads: int | None = None,
+    game: GameName | None = None,
+    weights: WeightSource | None = None,
+    exclude: Source | None = None,
 ) -> Review:
     """Grade each guess that was `played`. The answer is the last of them, unless it is given.
 
@@ -63,38 +69,38 @@ def review(
     check_search_options(strategy, strict, breadth)
     if max_guesses is not None and strategy != "optimal":
         raise InputError("--max-guesses is for --strategy optimal. Drop it, or choose that.")
-    game = Game(guesses, answers)
-    engine = choose_backend(backend, threads, game.scoring_seconds)
+    prepared = Game.of(game_lists(guesses, answers, game, weights, exclude))
+    engine = choose_backend(backend, threads, prepared.scoring_seconds)
     ids = []
     for number, word in enumerate(word_sequence(played), 1):
         try:
-            ids.append(game.guess_id(word))
+            ids.append(prepared.guess_id(word))
         except InputError as error:
             raise InputError(f"turn {number}: {error}") from None
     if not ids:
         raise InputError("there is no game to review. Give its guesses, in order.")
-    answer_id = ids[-1] if answer is None else game.guess_id(answer)
-    answer = game.guesses[answer_id]
+    answer_id = ids[-1] if answer is None else prepared.guess_id(answer)
+    answer = prepared.guesses[answer_id]
     if answer_id in ids[:-1]:
         won = ids.index(answer_id) + 1
         raise InputError(f"turn {won + 1}: '{answer}' was found on turn {won}. Drop later guesses.")
-    listed = game.answers
+    listed = prepared.answers
     is_widened = answer not in listed
     if is_widened:
         logging.getLogger("gpu_words").info(
             "'%s' is not a listed answer, so every allowed guess counts as a candidate", answer
         )
-        game = Game(game.guesses, game.guesses)
+        prepared = Game(prepared.guesses, prepared.guesses)
 
-    node, turns = Node.start(game, mode_of(hard, strict)), []
+    node, turns = Node.start(prepared, mode_of(hard, strict)), []
     optimal = None
     if strategy == "optimal":
         if is_widened:
             fix = "Optimal play cannot grade it. Give other --answers, or drop --strategy optimal."
             raise InputError(f"'{answer}' is {not_among(answer, 'answers', listed, fix)}")
         most = 6 if max_guesses is None else max_guesses
-        optimal = Optimal(game, hard, most, breadth, backend, threads)
-    turns_played = [(guess, pattern(game.guesses[guess], answer)) for guess in ids]
+        optimal = Optimal(prepared, hard, most, breadth, backend, threads)
+    turns_played = [(guess, pattern(prepared.guesses[guess], answer)) for guess in ids]
     for number, guess in enumerate(ids):  # All of them, before any long search.
         node.rules.check(
             guess, node.rules.legal_after(turns_played[:number]), f"turn {number + 1}: "
@@ -105,11 +111,11 @@ def review(
         best, skill, mean, best_mean = grade or (*_skill(node, guess, engine), None, None)
         turns.append(
             GradedTurn(
-                guess=game.guesses[guess],
-                feedback=format_pattern(code, game.length),
+                guess=prepared.guesses[guess],
+                feedback=format_pattern(code, prepared.length),
                 before=len(node.members),
                 after=len(after.members),
-                best=game.guesses[best],
+                best=prepared.guesses[best],
                 skill=skill,
                 luck=_luck(node, guess, code),
                 mean=mean,

@@ -12,6 +12,9 @@ from gpu_words.support.errors import InputError, check_integer
 from gpu_words.support.progress import track
 from gpu_words.support.timing import Stopwatch
 from gpu_words.trees.tree import Tree
+from gpu_words.words.game_lists import GameName, game_lists
+from gpu_words.words.rows import Source
+from gpu_words.words.weights import WeightSource
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -40,12 +43,15 @@ class _Options(TypedDict, total=False):
     breadth: int | None
     backend: str
     threads: int | None
+    game: GameName | None
+    weights: WeightSource | None
+    exclude: Source | None
 
 
 @overload
 def simulate(
-    guesses: Sequence[str],
-    answers: Sequence[str],
+    guesses: Sequence[str] | None = ...,
+    answers: Sequence[str] | None = ...,
     strategy: Strategy = ...,
     *,
     opener: str | None = ...,
@@ -54,8 +60,8 @@ def simulate(
 ) -> Simulation: ...
 @overload
 def simulate(
-    guesses: Sequence[str],
-    answers: Sequence[str],
+    guesses: Sequence[str] | None = ...,
+    answers: Sequence[str] | None = ...,
     strategy: Strategy = ...,
     *,
     all_openers: Literal[True],
@@ -63,8 +69,8 @@ def simulate(
     **options: "Unpack[_Options]",
 ) -> list[PlayedOpener]: ...
 def simulate(
-    guesses: Sequence[str],
-    answers: Sequence[str],
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
     strategy: Strategy = "entropy",
     *,
     opener: str | None = None,
@@ -77,6 +83,9 @@ def simulate(
     breadth: int | None = None,
     backend: str = "auto",
     threads: int | None = None,
+    game: GameName | None = None,
+    weights: WeightSource | None = None,
+    exclude: Source | None = None,
 ) -> Simulation | list[PlayedOpener]:
     """Play every answer to its end: the words `after` whatever their feedback, then `opener`.
 
@@ -84,13 +93,13 @@ def simulate(
     position, however many games pass through it. `all_openers` ranks the `top` openers, or all.
     """
     clock = Stopwatch()
-    game = Game(guesses, answers)
+    prepared = Game.of(game_lists(guesses, answers, game, weights, exclude))
     if top is not None and not all_openers:
         raise InputError("--top is for --all-openers. Drop it, or add that.")
     if all_openers:
         _check_all_openers(strategy, opener)
     player = Player(
-        game,
+        prepared,
         strategy,
         opener=opener,
         after=after,
@@ -100,7 +109,7 @@ def simulate(
         breadth=breadth,
         backend=backend,
         threads=threads,
-        plays=len(game.guesses) if all_openers else 1,
+        plays=len(prepared.guesses) if all_openers else 1,
     )
     if all_openers:
         return play_every_opener(player, None if top is None else check_integer("top", top, 1))
@@ -136,7 +145,7 @@ def _play(player: Player, clock: Stopwatch) -> Simulation:
                     nodes.append(child)
             task.advance((1 - task.done) / 2)  # Each level has much less to score than the last.
             clock.lap("split")
-    tree = Tree(tuple(games))
+    tree = Tree(tuple(games), game.weights_of())
     opener = " ".join(words[guess] for guess in player.opening) or tree.opener
     figures = opener, len(games), tree.total, tree.mean, tree.max, tree.distribution
     failed = tuple(played[-1] for played in games if len(played) > player.max_guesses)

@@ -8,6 +8,9 @@ from gpu_words.game.game import Game
 from gpu_words.play.strategies import Player, Strategy
 from gpu_words.support.files import StrPath
 from gpu_words.trees.tree import Tree
+from gpu_words.words.game_lists import GameName, game_lists
+from gpu_words.words.rows import Source
+from gpu_words.words.weights import WeightSource
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,9 @@ class Solution:
 
 
 def solve(
-    guesses: Sequence[str],
-    answers: Sequence[str],
-    answer: str,
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
+    answer: str = "",
     strategy: Strategy = "entropy",
     *,
     opener: str | None = None,
@@ -37,12 +40,15 @@ def solve(
     breadth: int | None = None,
     backend: str = "auto",
     threads: int | None = None,
+    game: GameName | None = None,
+    weights: WeightSource | None = None,
+    exclude: Source | None = None,
 ) -> Solution:
     """Play one of the answers to its end. A `tree` is followed for as long as it has a guess."""
-    game = Game(guesses, answers)
-    answer = game.answers[game.answer_id(answer)]
+    prepared = Game.of(game_lists(guesses, answers, game, weights, exclude))
+    answer = prepared.answers[prepared.answer_id(answer)]
     player = Player(
-        game,
+        prepared,
         strategy,
         opener=opener,
         hard=hard,
@@ -57,8 +63,8 @@ def solve(
     turns: list[PlayedTurn] = []
     while not turns or turns[-1].guess != answer:
         (guess,) = player.choose([node])
-        word = game.guesses[guess]
+        word = prepared.guesses[guess]
         code = pattern(word, answer)
         node = node.after(guess, code)
-        turns.append(PlayedTurn(word, format_pattern(code, game.length), len(node.members)))
+        turns.append(PlayedTurn(word, format_pattern(code, prepared.length), len(node.members)))
     return Solution(answer, tuple(turns))

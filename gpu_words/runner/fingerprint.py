@@ -11,6 +11,11 @@ from gpu_words.runner.job import Job
 Fingerprint = dict[str, Any]
 
 _FLAGS = {"keep": "top or bottom", "worst_first": "bottom", "targets": "the WORDs' cost"}
+_OTHER_WEIGHTS = {
+    (True, True): "a job with other weights",
+    (True, False): "a job with weights, and this one has none",
+    (False, True): "a job without weights, and this one has them",
+}
 
 
 def fingerprint(job: Job, parts: Sequence[int]) -> Fingerprint:
@@ -18,6 +23,7 @@ def fingerprint(job: Job, parts: Sequence[int]) -> Fingerprint:
     return {
         "guesses": _digest(job.game.guesses),
         "answers": _digest(job.game.answers),
+        **({} if job.game.weights is None else {"weights": _digest(job.game.weights.tolist())}),
         "options": json.loads(json.dumps(job.options())),
         "parts": _digest(sorted(parts)),
     }
@@ -37,6 +43,8 @@ def difference(stored: Fingerprint, ours: Fingerprint) -> str | None:
     lists = [_other(name, stored, ours) for name in ("guesses", "answers")]
     if any(lists):
         return " and ".join(filter(None, lists))
+    if stored.get("weights") != ours.get("weights"):
+        return _OTHER_WEIGHTS["weights" in stored, "weights" in ours]
     if options:
         return f"other options ({'; '.join(options)})"
     return _other("parts", stored, ours, "openers")  # Only they can differ while all else agrees.

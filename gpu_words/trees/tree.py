@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from gpu_words.game.feedback import pattern
@@ -21,6 +21,7 @@ _PICTURES = {
 @dataclass(frozen=True, repr=False)
 class Tree:
     games: tuple[tuple[str, ...], ...]  # The guesses of each game, the answer last.
+    weights: tuple[int, ...] | None = field(default=None, compare=False)  # Of those answers.
 
     @property
     def opener(self) -> str:
@@ -28,11 +29,14 @@ class Tree:
 
     @property
     def total(self) -> int:
-        return sum(map(len, self.games))
+        """The guesses of all games, each counted as often as its answer weighs."""
+        if self.weights is None:
+            return sum(map(len, self.games))
+        return sum(w * len(game) for w, game in zip(self.weights, self.games, strict=True))
 
     @property
     def mean(self) -> float:
-        return self.total / len(self.games)
+        return self.total / (len(self.games) if self.weights is None else sum(self.weights))
 
     @property
     def max(self) -> int:

@@ -10,7 +10,9 @@ from gpu_words.support.files import StrPath
 from gpu_words.trees.line import Line
 from gpu_words.trees.read import read_lines
 from gpu_words.trees.tree import Tree, turns_of
-from gpu_words.words.pairing import paired_lists
+from gpu_words.words.game_lists import GameName, game_lists
+from gpu_words.words.rows import Source
+from gpu_words.words.weights import WeightSource
 from gpu_words.words.wordlist import WordList, check_word
 
 
@@ -25,12 +27,15 @@ def load_tree(path: StrPath, *, fold_accents: bool = False) -> Tree:
 
 def verify_tree(
     tree: Tree | StrPath,
-    guesses: Sequence[str],
-    answers: Sequence[str],
+    guesses: Sequence[str] | None = None,
+    answers: Sequence[str] | None = None,
     *,
     hard: bool = False,
     max_guesses: int = 6,
     fold_accents: bool = False,
+    game: GameName | None = None,
+    weights: WeightSource | None = None,
+    exclude: Source | None = None,
 ) -> Tree:
     """The tree, or the one in this file, if it is sound. Else InputError, naming the place.
 
@@ -38,7 +43,8 @@ def verify_tree(
     make the same guess.
     """
     max_guesses = check_integer("max guesses", max_guesses, 1)
-    guesses, answers = paired_lists(guesses, answers)
+    lists = game_lists(guesses, answers, game, weights, exclude)
+    guesses, answers = lists.guesses, lists.answers
     if isinstance(tree, Tree):
         lines = [Line(f"line {n}", n, game) for n, game in enumerate(tree.games, 1)]
     else:
@@ -58,7 +64,10 @@ def verify_tree(
             f"the tree has no game for '{missing[0]}'{others}. Add a {unit} for each "
             "answer, or give the --answers that it was made for."
         )
-    return Tree(tuple(line.guesses for line in lines))
+    games = tuple(line.guesses for line in lines)
+    if lists.weights is None:
+        return Tree(games)
+    return Tree(games, tuple(lists.weights[answers.index(game[-1])] for game in games))
 
 
 def _check_spelling(line: Line, length: int, is_first: bool) -> None:

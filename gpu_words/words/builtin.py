@@ -1,16 +1,22 @@
-"""The lists that ship in data/: sorted, normalised ASCII words, one a line."""
+"""The lists that ship in data/: sorted, normalised ASCII words, one a line.
+
+In `nyt-likely`, each word is followed by its weight.
+"""
 
 from dataclasses import dataclass
 
 from gpu_words.support.resources import resource_folder
 
+LIKELY = "nyt-likely"
 DESCRIPTIONS = {
     "wordle": "guesses that the original Wordle allows",
     "wordle-answers": "answers of the original Wordle",
     "nyt": "guesses that the New York Times game allows",
     "nyt-answers": "answers that the New York Times game began with",
+    LIKELY: "the words of nyt, weighted by how likely each is as an answer",
     "words-alpha": "a large English list of all lengths, with many obscure words",
     "scowl70": "five-letter English words from SCOWL, up to size 70",
+    "common": "everyday English words from SCOWL, of all lengths",
 }
 
 
@@ -32,6 +38,17 @@ def builtin_lists() -> tuple[ListInfo, ...]:
 
 def builtin_text(name: str) -> str:
     """The list's words, each followed by a newline."""
+    if name == LIKELY:
+        return "\n".join(likely_weights()) + "\n"
+    return _read(name)
+
+
+def likely_weights() -> dict[str, int]:
+    cells = _read(LIKELY).split()
+    return dict(zip(cells[::2], map(int, cells[1::2]), strict=True))
+
+
+def _read(name: str) -> str:
     return (resource_folder("data") / f"{name}.txt").read_text(encoding="ascii")
 
 

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from gpu_words.support.errors import InputError
-from gpu_words.words.builtin import DESCRIPTIONS, builtin_text
-from gpu_words.words.rows import Source, check_column_used, raw_rows, source_path
+from gpu_words.words.builtin import DESCRIPTIONS, LIKELY, builtin_text
+from gpu_words.words.readers.reading import Reading
+from gpu_words.words.rows import ReadList, Source, check_column_used, raw_rows, source_path
 from gpu_words.words.sifting import SiftedList, no_words_error
 from gpu_words.words.wordlist import WordList, check_length
 
 DEFAULT_LENGTH = 5
+_UNUSED_NUMBERS = "its numbers are not used"
 
 _log = logging.getLogger("gpu_words")
 
@@ -44,7 +46,7 @@ def load_merged(
     length = None if length is None else check_length(length)
     distinct: list[Source] = []
     for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
-        if not any(_is_same(source, earlier) for earlier in distinct):
+        if not any(is_same(source, earlier) for earlier in distinct):
             distinct.append(source)
     if not distinct:
         raise InputError("no word list was given. Name a built-in list or a file.")
@@ -60,12 +62,16 @@ def load_game_lists(
     fold_accents: bool = False,
     column: str | int | None = None,
     defaults: tuple[str, str] = ("wordle", "wordle-answers"),
+    also_read: Sequence[Reading] = (),
 ) -> tuple[WordList, WordList]:
-    """Read the guesses and the answers at one length. One given alone serves as both."""
+    """Read the guesses and the answers at one length. One given alone serves as both.
+
+    `also_read` holds the other files that `column` was given for.
+    """
     length = None if length is None else check_length(length)
     given = [source for source in (guesses, answers) if source is not None] or list(defaults)
-    if len(given) == 1 or _is_same(*given):
-        (sifted,) = _read_all(given[:1], fold_accents, column)
+    if len(given) == 1 or is_same(*given):
+        (sifted,) = _read_all(given[:1], fold_accents, column, also_read)
         words = _select([sifted], length or _shared_length([sifted]) or DEFAULT_LENGTH)
         if len(given) == 1:
             missing = "--guesses" if guesses is None else "--answers"
@@ -74,7 +80,7 @@ def load_game_lists(
             )
         return words, words
 
-    guess_list, answer_list = _read_all(given, fold_accents, column)
+    guess_list, answer_list = _read_all(given, fold_accents, column, also_read)
     if length is None:
         of_guesses, of_answers = _shared_length([guess_list]), _shared_length([answer_list])
         if of_guesses and of_answers and of_guesses != of_answers:
@@ -86,7 +92,7 @@ def load_game_lists(
     return _select([guess_list], length), _select([answer_list], length)
 
 
-def _is_same(first: Source, second: Source) -> bool:
+def is_same(first: Source, second: Source) -> bool:
     paths = source_path(first), source_path(second)
     if paths[0] and paths[1]:
         try:
@@ -99,23 +105,31 @@ def _is_same(first: Source, second: Source) -> bool:
 
 
 def _read_all(
-    sources: Iterable[Source], fold_accents: bool, column: str | int | None
+    sources: Iterable[Source],
+    fold_accents: bool,
+    column: str | int | None,
+    also_read: Sequence[Reading] = (),
 ) -> list[SiftedList]:
     lists = [_read(source, fold_accents, column) for source in sources]
-    check_column_used(sifted.reading for sifted in lists)
+    check_column_used([*(sifted.reading for sifted in lists), *also_read])
     return lists
 
 
 def _read(source: Source, fold_accents: bool, column: str | int | None) -> SiftedList:
+    if isinstance(source, ReadList):
+        sifted = SiftedList(source.reading)
+        sifted.add(source, fold_accents)
+        return sifted
     rows, reading = raw_rows(source, column)
     if isinstance(source, str) and source in DESCRIPTIONS:  # Its words need no sifting.
         if os.path.isfile(source):  # noqa: PTH113 (Path.is_file can raise)
             reading.remarks.append(f"this is the built-in list, and ./{source} is the file")
+        reading.remarks += [_UNUSED_NUMBERS] * (source == LIKELY)
         return SiftedList(reading, ["\n" + builtin_text(source)], is_builtin=True)
     sifted = SiftedList(reading)
     while batch := [entry for entry, _, _ in islice(rows, 1 << 16)]:
         sifted.add(batch, fold_accents)
-    reading.remarks += ["its numbers are not used"] * bool(reading.number_columns)
+    reading.remarks += [_UNUSED_NUMBERS] * bool(reading.number_columns)
     return sifted
 
 

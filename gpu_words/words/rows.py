@@ -3,6 +3,7 @@
 import os
 import reprlib
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -24,6 +25,17 @@ class Row(NamedTuple):
     entry: str  # As written: not yet normalised, and perhaps no word.
     number: "Decimal | None"
     where: str  # For a message: "counts.csv, line 7".
+
+
+@dataclass(frozen=True)
+class ReadList:
+    """A LIST that has been read for another purpose too. Stdin cannot be read again."""
+
+    entries: list[str]
+    reading: Reading
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.entries)
 
 
 def read_rows(source: Source, column: str | int | None = None) -> tuple[list[Row], Reading]:

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from gpu_words.support.resources import resource_folder
-from gpu_words.words.builtin import builtin_lists, builtin_text
+from gpu_words.words.builtin import builtin_lists
 from gpu_words.words.load import load_words
 
 PUBLISHED = {
@@ -15,12 +15,15 @@ PUBLISHED = {
     "nyt": (14_855, "ba86911aea83d038"),
     "words-alpha": (370_099, "9e60b04818f98552"),
     "scowl70": (6_728, "39b203a6e1c6956e"),
+    "common": (39_093, "085e31913b576cd1"),
+    "nyt-likely": (14_855, "d21dd932b5d021a9"),
 }
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_list_has_its_published_hash(name):
-    assert hashlib.sha256(builtin_text(name).encode()).hexdigest().startswith(PUBLISHED[name][1])
+    content = (resource_folder("data") / f"{name}.txt").read_bytes()
+    assert hashlib.sha256(content).hexdigest().startswith(PUBLISHED[name][1])
 
 
 def test_lists_are_described_by_their_contents():
@@ -32,7 +35,9 @@ def test_lists_are_described_by_their_contents():
     assert (lists["words-alpha"].min_length, lists["words-alpha"].max_length) == (1, 31)
 
 
-@pytest.mark.parametrize("name", [name for name in PUBLISHED if name != "words-alpha"])
+@pytest.mark.parametrize(
+    "name", [name for name in PUBLISHED if name not in ("words-alpha", "common")]
+)
 def test_list_reads_the_same_by_name_and_as_a_file(name):
     assert load_words(name) == load_words(resource_folder("data") / f"{name}.txt")
 

@@ -1,0 +1,41 @@
+"""The games that --game names."""
+
+import os
+from typing import NamedTuple
+
+from gpu_words.support.errors import check_choice
+from gpu_words.words.builtin import LIKELY
+
+VARIABLE = "GPUWORDS_GAME"
+
+
+class NamedGame(NamedTuple):
+    guesses: str
+    answers: str
+    weights: str | None = None
+
+    def sources(self, guesses: str | None, answers: str | None) -> tuple[str, str]:
+        """Its lists, but for those that are given."""
+        return (
+            self.guesses if guesses is None else guesses,
+            self.answers if answers is None else answers,
+        )
+
+
+GAMES = {
+    "wordle": NamedGame("wordle", "wordle-answers"),
+    "nyt": NamedGame("nyt", "nyt-answers"),
+    "today": NamedGame("nyt", "nyt", LIKELY),
+}
+
+
+def named_game(name: str | None) -> NamedGame | None:
+    """The game of that name, else the one that the environment names, if any."""
+    option = "--game"
+    if name is None:
+        option, name = VARIABLE, os.environ.get(VARIABLE, "").strip()
+        if not name:
+            return None
+    name = name.lower() if isinstance(name, str) else name
+    check_choice(option, name, GAMES)
+    return GAMES[name]
