@@ -9,7 +9,7 @@ _LONGEST = 300
 
 
 class PlainCommand(TyperCommand):
-    """Since 0.29, typer passes on the messages of pydantic."""
+    """Typer repeats a value of any length, and from 0.29 passes on pydantic's wording."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         try:

@@ -51,13 +51,12 @@ def connect(distributed: ModuleType, address: str, is_local: bool) -> Iterator[A
     thread = threading.Thread(
         target=lambda: asyncio.run(_hold(make_client, versions, ready, finished)), daemon=True
     )
-    with _silenced(thread):
+    with _silenced(thread), warnings.catch_warnings():
+        # A client gives this again each time that it reconnects.
+        warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
+        thread.start()
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
-                thread.start()
-                error = finished_future(ready).exception()
-            if error:
+            if error := finished_future(ready).exception():
                 mismatch = versions.blame(f"cannot use the Dask scheduler at {address}")
                 raise mismatch or ConnectionError(
                     errno.ECONNREFUSED,
@@ -67,8 +66,7 @@ def connect(distributed: ModuleType, address: str, is_local: bool) -> Iterator[A
             yield ready.result()
         finally:
             finished.set_result(None)
-            if thread.is_alive():
-                thread.join(2 * CLOSE_SECONDS)
+            thread.join(2 * CLOSE_SECONDS)
 
 
 async def _hold(
