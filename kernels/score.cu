@@ -24,13 +24,13 @@ extern "C" __global__ void transpose(const u8* __restrict__ rows, int count, int
 // A warp owns 32 guesses and one walk.
 extern "C" __global__ void __launch_bounds__(WARP)
 score_in_lanes(const u8* __restrict__ by_answer, int pitch, const u32* __restrict__ entries,
-               const i64* __restrict__ starts, const i64* __restrict__ steps, int metric,
+               const i64* __restrict__ starts, const i64* __restrict__ logs, const int* __restrict__ weights, int metric,
                i64* __restrict__ out) {
-    __shared__ uint4 counters[COUNTER_CHUNKS];
+    __shared__ uint4 counters[SHARED_CHUNKS];
     const int guess = blockIdx.x * WARP + threadIdx.x;
     const i64 start = starts[blockIdx.y];
     const int size = starts[blockIdx.y + 1] - start;
-    const Walk walk = {by_answer + guess, (u32)pitch, entries + start, size, steps, counters};
+    const Walk walk = {by_answer + guess, (u32)pitch, entries + start, size, logs, weights, counters};
     if (metric != EVERY_METRIC) {
         out[(i64)blockIdx.y * pitch + guess] = lane_cost(walk, metric, 0, NO_LIMIT);
         return;
@@ -49,20 +49,21 @@ score_in_lanes(const u8* __restrict__ by_answer, int pitch, const u32* __restric
 // A block owns a set.
 extern "C" __global__ void score_in_tables(const u8* __restrict__ matrix, int width, int code_size,
                                            const int* __restrict__ subset_of,
-                                           const i64* __restrict__ steps, int* tables, int cells,
+                                           const i64* __restrict__ logs, const int* __restrict__ weights, u64* tables, int cells,
                                            const int* __restrict__ sets, int count, int words,
                                            int metric, u64* out, int pitch) {
-    __shared__ int shared_table[2 * SHARED_CELLS];
+    __shared__ u64 shared_table[SHARED_CELLS];
     __shared__ u64 totals[METRICS];
-    int* table = own_table(shared_table, tables, cells);
+    u64* table = own_table(shared_table, tables, cells);
     for (i64 number = blockIdx.x; number < count; number += gridDim.x) {
-        auto joined = [&](int answer, int k) {
+        auto joined = [&](int answer, Joining joining) {
             if (metric == EVERY_METRIC) return;
             u64* cost = out + (i64)subset_of[answer] * pitch + number;
-            if (metric == WORST) atomicMax(cost, (u64)k);
-            else atomicAdd(cost, (u64)(metric == EXPECTED ? 2 * k : metric == GROUPS ? 1 : steps[k]));
+            if (metric == WORST) atomicMax(cost, (u64)joining.others);
+            else if (metric == GROUPS) atomicAdd(cost, 1ull);
+            else atomicAdd(cost, (u64)(metric == EXPECTED ? joining.expected() : joining.entropy(logs)));
         };
-        score_in_table({matrix, width, code_size}, sets + number * words, words, subset_of, steps,
+        score_in_table({matrix, width, code_size}, sets + number * words, words, subset_of, logs, weights,
                        table, cells, totals, joined);
         if (metric == EVERY_METRIC && threadIdx.x < METRICS)
             out[(i64)threadIdx.x * pitch + number] = totals[threadIdx.x];

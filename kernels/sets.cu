@@ -43,19 +43,19 @@ extern "C" __global__ void list_sets(const int* __restrict__ strips, const int* 
 
 // Scores the listed sets in full, as score_in_tables does. A block owns a set.
 extern "C" __global__ void judge_sets(const u8* __restrict__ matrix, int width, int code_size,
-                                      const int* __restrict__ subset_of, const i64* __restrict__ steps,
-                                      int* tables, int cells, int metric, const u64* __restrict__ sets,
+                                      const int* __restrict__ subset_of, const i64* __restrict__ logs, const int* __restrict__ weights,
+                                      u64* tables, int cells, int metric, const u64* __restrict__ sets,
                                       u64 room, const u64* __restrict__ count,
                                       const i64* __restrict__ wanted, const int* __restrict__ ids,
                                       const int* __restrict__ run_of, u64* tally, i64* found) {
-    __shared__ int shared_table[2 * SHARED_CELLS];
+    __shared__ u64 shared_table[SHARED_CELLS];
     __shared__ u64 totals[METRICS];
     const Keeper keeper = {(const Goal*)wanted, ids, run_of, tally, found};
-    int* table = own_table(shared_table, tables, cells);
+    u64* table = own_table(shared_table, tables, cells);
     for (u64 i = blockIdx.x, size = whole_list(count, room); i < size; i += gridDim.x) {
         const int set[] = {place_in(sets[i], 0), place_in(sets[i], 1), place_in(sets[i], 2)};
-        score_in_table({matrix, width, code_size}, set, 3, subset_of, steps, table, cells, totals,
-                       [](int, int) {});
+        score_in_table({matrix, width, code_size}, set, 3, subset_of, logs, weights, table, cells, totals,
+                       [](int, Joining) {});
         if (threadIdx.x == 0) keeper.offer(totals[metric], set[0], set[1], set[2]);
     }
 }

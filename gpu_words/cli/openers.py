@@ -107,7 +107,7 @@ def openers(
         note(f"note: there is nothing to draw, so {plot} is not written")
     elif plot:
         shown = plots.ends(ranking, plots.MAX_CURVES)
-        curves = {f"{row.word} ({row.expected:.2f})": ranking.group_sizes(row) for row in shown}
+        curves = {f"{row.word} ({row.expected:.2f})": ranking._group_weights(row) for row in shown}
         title = f"Answers left, out of {len(lists.answers):,}"
         plots.draw_answers_left(plot, curves, " ".join([title, *["after"] * bool(played), *played]))
     keys = (*_KEYS, "score") if sort in (Sort.letters, Sort.word_distances) else _KEYS

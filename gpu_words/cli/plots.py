@@ -44,16 +44,19 @@ def first(rows: Sequence[Any], most: int = MAX_BARS) -> Sequence[Any]:
     return rows[:most]
 
 
-def draw_answers_left(path: Path, openings: Mapping[str, Sequence[int]], title: str) -> None:
-    """For each opening's group sizes, the share of games that leave at most x answers."""
+def draw_answers_left(
+    path: Path, openings: Mapping[str, Sequence[tuple[int, int]]], title: str
+) -> None:
+    """From groups as (size, weight), the share of games that leave at most x answers."""
     with _axes(
         path, title, "answers left (log scale)", "games with at most that many left"
     ) as axes:
         styles = zip(itertools.cycle(COLOURS), itertools.cycle(LINES))
-        most = max([2, *map(max, openings.values())])
-        for (label, sizes), (colour, line) in zip(openings.items(), styles, strict=False):
-            ordered = sorted(sizes)
-            shares = [games / sum(sizes) for games in itertools.accumulate(ordered)]
+        most = max([2, *(max(groups)[0] for groups in openings.values())])
+        for (label, groups), (colour, line) in zip(openings.items(), styles, strict=False):
+            ordered, weights = zip(*sorted(groups), strict=True)
+            whole = sum(weights)
+            shares = [games / whole for games in itertools.accumulate(weights)]
             points = [1, *ordered, most], [0, *shares, 1]
             axes.step(*points, where="post", label=label, color=colour, linestyle=line)
         axes.set(xscale="log", xlim=(1, most * 1.05), ylim=(0, 1.02))

@@ -13,10 +13,13 @@ from gpu_words.backends import choose_backend
 from gpu_words.backends.layouts.score import SHARED_CELLS, Choices, Subsets
 from gpu_words.disjoint.search import count_disjoint_sets, find_disjoint_sets
 from gpu_words.game.feedback import pattern
+from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric, cost_tables
+from gpu_words.game.node import Node
 from gpu_words.matrix.build import pattern_matrix
 from gpu_words.openers.rank import rank_openers
 from gpu_words.optimal.find import rank_optimal
+from gpu_words.play.scored import Scored, all_costs
 from gpu_words.words.letters import code_points
 from gpu_words.words.wordlist import WordList
 
@@ -31,6 +34,7 @@ def check_backend(backend: str = "auto", threads: int | None = None) -> dict[str
         # The long words are more than a GPU's shared memory holds.
         "scores, 3 letters": partial(_check_scores, 3, 400),
         "scores, 12 letters": partial(_check_scores, 12, SHARED_CELLS),
+        "weighted scores": _check_weighted_scores,
         "pairs": partial(_check_sets, 2, False),
         "triples": partial(_check_sets, 3, False),
         "triples with repeats": partial(_check_sets, 3, True),
@@ -94,6 +98,20 @@ def _check_scores(length: int, count: int, backend: str, threads: int | None) ->
     best = [engine.best_guesses(letters, choices, tables, metric).tolist() for metric in Metric]
     is_best = best == apart.argmin(axis=0).T.tolist()
     return bool(is_best and engine.total_costs(letters, subsets, tables).tolist() == together)
+
+
+def _check_weighted_scores(backend: str, threads: int | None) -> bool:
+    words, engine = _words(40, 3, 6), choose_backend(backend, threads)
+    weights = 1 + np.arange(len(words)) ** 3 % 101
+
+    def cost(guess: str) -> int:
+        codes = np.array([pattern(guess, answer) for answer in words])
+        return int(weights @ (np.bincount(codes)[codes] - 1))
+
+    node, expected = Node.start(Game(words, words, weights), "normal"), list(map(cost, words))
+    (best,) = Scored(Metric.expected, engine).choose([node])
+    found = all_costs(node, engine)[:, Metric.expected].tolist()
+    return bool(found == expected and found[best] == min(expected))
 
 
 def _check_sets(size: int, repeats: bool, backend: str, threads: int | None) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from gpu_words.game.feedback import pattern_dtype
-from gpu_words.game.metrics import cost_tables
+from gpu_words.game.metrics import CostTables, cost_tables
 from gpu_words.game.unlisted import not_among
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError, items_of
@@ -48,7 +48,11 @@ class Game:
         self.answers, self.weights = answers, weights
         self.guess_letters, self.answer_letters = code_points(self.guesses), code_points(answers)
         self.all_green: int = 3**self.length - 1
-        self.tables = cost_tables(len(answers))
+
+    @cached_property
+    def tables(self) -> CostTables:
+        weight = 0 if self.weights is None else int(self.weights.sum())
+        return cost_tables(len(self.answers), weight)
 
     @classmethod
     def of(cls, lists: GameLists) -> "Game":

@@ -17,29 +17,31 @@ NO_LIMIT = 1 << 62
 
 
 class Metric(IntEnum):
-    """For N answers in groups of sizes n."""
+    """For N answers in groups of sizes n. With weights w, the groups weigh W."""
 
-    expected = 0  # Σ n² - N
-    entropy = 1  # Σ n log₂ n, in fixed point
+    expected = 0  # Σ n² - N; or Σ W (n - 1)
+    entropy = 1  # Σ n log₂ n, in fixed point; or Σ W log₂ W - Σ w log₂ w
     worst = 2  # the largest n, less 1
     groups = 3  # N - the number of groups
 
 
-class CostTables:
-    """The tables for up to `answers` answers. Use `cost_tables`, which keeps them."""
+def cost_columns(is_weighted: bool) -> int:
+    """A row of costs has each metric's. With weights it ends with `expected` as if without."""
+    return len(Metric) + is_weighted
 
-    def __init__(self, answers: int) -> None:
-        self.one_bit = 1 << min(44, 60 - (answers * answers.bit_length()).bit_length())
-        sizes = np.arange(answers + 2)
-        self.n_log_n: Array = sizes * _logarithms(len(sizes), self.one_bit)
+
+class CostTables:
+    """The tables for up to so many answers, of so much weight. `cost_tables` keeps them."""
+
+    def __init__(self, answers: int, weight: int = 0) -> None:
+        weight = max(answers, weight)
+        self.one_bit = 1 << min(44, 60 - (weight * weight.bit_length()).bit_length())
+        self.n_log_n: Array = np.arange(weight + 2) * _logarithms(weight + 2, self.one_bit)
         # What an answer adds to a cost by joining k others in their group. For `worst`, the cost
         # is the largest of these and not their sum.
-        k = sizes[:-1]
-        self.steps: Array = np.stack([2 * k, np.diff(self.n_log_n), k, np.minimum(k, 1)])
-
-    def entropy(self, cost: Array, answers: int) -> Array:
-        bits: Array = (self.n_log_n[answers] - cost) / (answers * self.one_bit)
-        return bits
+        k = np.arange(answers + 1)
+        entropy = np.diff(self.n_log_n[: answers + 2])
+        self.steps: Array = np.stack([2 * k, entropy, k, np.minimum(k, 1)])
 
     def slopes(self, metric: Metric, knots: Sequence[int], unit: int) -> Array:
         """Whole units for each step up to each knot, so that their sum never passes `steps`.
@@ -54,20 +56,21 @@ class CostTables:
         return np.array(slopes, np.int64)
 
 
-cost_tables = lru_cache(maxsize=8)(CostTables)
+cost_tables = lru_cache(maxsize=4)(CostTables)
 
 
 def _logarithms(count: int, one_bit: int) -> Array:
     """log₂ n in fixed point, summed over prime factors so that equal entropies are equal costs."""
-    factor = np.arange(count)
-    for number in range(isqrt(count), 1, -1):  # Downwards, so the least factor is written last.
-        factor[number * number :: number] = number
-    factor[:2] = 1
-    prime_logs = np.rint(_log2(factor) * one_bit).astype(np.int64)
-    logs = np.zeros(count, np.int64)
+    numbers = np.arange(count, dtype=np.int32)
+    factor = numbers.copy()
+    for number in range(2, isqrt(count) + 1):
+        if factor[number] == number:
+            factor[number * number :: number] = number
+    primes, logs = np.flatnonzero(factor == numbers)[2:], np.zeros(count, np.int64)
+    logs[primes] = np.rint(_log2(primes) * one_bit)
     for bits in range(1, count.bit_length()):  # n / factor is at most half of n, and so is ready.
-        numbers = np.arange(1 << bits, min(count, 2 << bits))
-        logs[numbers] = prime_logs[numbers] + logs[numbers // factor[numbers]]
+        span = slice(1 << bits, 2 << bits)
+        logs[span] = logs[factor[span]] + logs[numbers[span] // factor[span]]
     return logs
 
 

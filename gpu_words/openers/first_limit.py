@@ -28,7 +28,9 @@ def first_limit(
     tried: set[tuple[int, ...]] = set()
 
     def costs_with(words: tuple[int, ...]) -> Array:
-        subsets = Subsets.of(game.answer_letters, *split_blind(game, (*after, *words)))
+        subsets = Subsets.of(
+            game.answer_letters, *split_blind(game, (*after, *words)), game.weights
+        )
         return backend.total_costs(game.guess_letters, subsets, game.tables)[:, metric]
 
     def step(pair: tuple[int, ...]) -> tuple[int, ...]:

@@ -89,7 +89,7 @@ def rank_openers(
 def _rank_singles(
     game: Game, sort: str, after: Array, selection: Selection, backend: Backend, threads: int | None
 ) -> OpenerRanking:
-    subsets = Subsets.of(game.answer_letters, *split_blind(game, after))
+    subsets = Subsets.of(game.answer_letters, *split_blind(game, after), game.weights)
     step = max(1, STEP_CELLS // len(game.answers))
     blocks, distances = [], []
     with track("ranking") as task:

@@ -12,7 +12,7 @@ from gpu_words.backends.host.sets import count_disjoint_triples
 from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
-from gpu_words.game.metrics import Metric
+from gpu_words.game.metrics import Metric, cost_columns
 from gpu_words.game.split import split_blind
 from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.lineup import decode_sets, encode_sets
@@ -99,12 +99,12 @@ def _count(job: SetJob, threads: int | None) -> int:
 
 
 def _costs(game: Game, after: tuple[int, ...], sets: Array, backend: Backend) -> Array:
-    table = np.empty((len(sets), len(Metric)), np.int64)
+    table = np.empty((len(sets), cost_columns(game.weights is not None)), np.int64)
     if not len(sets):
         return table
     used, places = np.unique(sets, return_inverse=True)
     rows = places.astype(np.int32).reshape(sets.shape)
-    subsets = Subsets.of(game.answer_letters, *split_blind(game, after))
+    subsets = Subsets.of(game.answer_letters, *split_blind(game, after), game.weights)
     scorer = backend.set_scorer(game.guess_letters[used], subsets, game.tables)
     order = np.lexsort(sets.T[::-1])  # Neighbours share their first words' groups.
     with track("scoring rows") as task:

@@ -6,8 +6,8 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
+from gpu_words.game.figures import figures
 from gpu_words.game.game import Game
-from gpu_words.game.metrics import Metric
 from gpu_words.game.split import split_blind
 from gpu_words.support.arrays import Array
 
@@ -33,7 +33,7 @@ class OpenerRow(NamedTuple):
     word: str  # For a pair or a triple, its words in alphabetical order, joined by a space.
     is_answer: bool  # Whether any of the words is an answer.
     total: int  # Σ n²
-    expected: float  # Σ n² / N: answers left on average.
+    expected: float  # Answers left on average: Σ n² / N, if all are as likely.
     entropy: float  # Bits.
     worst: int
     groups: int
@@ -54,8 +54,16 @@ class OpenerRanking(Sequence[OpenerRow]):
 
     def group_sizes(self, row: OpenerRow) -> list[int]:
         """The sizes of the groups that this row's opening leaves, largest first."""
-        ids = [*self._after, *map(self._game.guess_id, row.word.split())]
-        return sorted(split_blind(self._game, ids).sizes.tolist(), reverse=True)
+        return sorted((size for size, _ in self._group_weights(row)), reverse=True)
+
+    def _group_weights(self, row: OpenerRow) -> list[tuple[int, int]]:
+        """The size and the weight of each of those groups."""
+        game = self._game
+        groups = split_blind(game, [*self._after, *map(game.guess_id, row.word.split())])
+        weights = groups.sizes
+        if game.weights is not None:
+            weights = np.add.reduceat(game.weights[groups.members], groups.starts[:-1])
+        return list(zip(groups.sizes.tolist(), weights.tolist(), strict=True))
 
     def __len__(self) -> int:
         return len(self._ranks)
@@ -83,20 +91,14 @@ class OpenerRanking(Sequence[OpenerRow]):
         return f"<OpenerRanking: {len(self):,} rows: {', '.join(r.word for r in self[:3])}, ...>"
 
     def _rows(self, part: slice) -> Iterator[OpenerRow]:
-        answers, words = len(self._game.answers), self._game.guesses._words
-        ids, costs = self._ids[part], self._costs[part].T
-        totals = costs[Metric.expected] + answers
+        ids, words = self._ids[part], self._game.guesses._words
         has_answer = np.logical_or.reduce(self._is_answer[ids], axis=1)
         columns = [map(words.__getitem__, column) for column in ids.T.tolist()]
         fields = zip(
             self._ranks[part].tolist(),
             map(" ".join, zip(*columns, strict=True)) if len(columns) > 1 else columns[0],
             has_answer.tolist(),
-            totals.tolist(),
-            (totals / answers).tolist(),
-            self._game.tables.entropy(costs[Metric.entropy], answers).tolist(),
-            (costs[Metric.worst] + 1).tolist(),
-            (answers - costs[Metric.groups]).tolist(),
+            *(column.tolist() for column in figures(self._game, self._costs[part])),
             [None] * len(ids) if self._scores is None else self._scores[part].tolist(),
             strict=True,
         )

@@ -89,7 +89,7 @@ class SetJob:
 
     def line_up(self, backend: Backend) -> tuple[Subsets, Lineup]:
         game, after = self.game, np.array(self.after, np.int64)
-        subsets = Subsets.of(game.answer_letters, *split_blind(game, after))
+        subsets = Subsets.of(game.answer_letters, *split_blind(game, after), game.weights)
         costs = backend.total_costs(game.guess_letters, subsets, game.tables)
         return subsets, line_up(game, self.size, self.sort, self.is_disjoint, after, costs)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpu_words.game.figures import figures
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import NO_LIMIT, Metric
 from gpu_words.game.node import Node
@@ -148,12 +149,13 @@ class Assistant:
             known = dict(zip(ids, player.chooser.means(node, ids), strict=True))
             ids[1:] = sorted(ids[1:], key=lambda guess: known[guess] or math.inf)
             means = [known[guess] for guess in ids]
+        shown = figures(node.game, costs[ids], node.members)
         return tuple(
             map(
                 Suggestion,
                 [self._game.guesses[guess] for guess in ids],
-                ((costs[ids, Metric.expected] + count) / count).tolist(),
-                node.game.tables.entropy(costs[ids, Metric.entropy], count).tolist(),
+                shown.expected.tolist(),
+                shown.entropy.tolist(),
                 is_candidate[ids].tolist(),
                 means,
             )

@@ -9,6 +9,7 @@ import numpy as np
 from gpu_words.backends import choose_backend
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.feedback import format_pattern, pattern
+from gpu_words.game.figures import figures
 from gpu_words.game.game import Game, word_sequence
 from gpu_words.game.metrics import Metric
 from gpu_words.game.node import Node
@@ -148,13 +149,15 @@ def _skill(node: Node, guess: int, backend: Backend) -> tuple[int, int]:
 
     A guess is worth its bits, plus its chance of winning at once. Only a tie with the best is 100.
     """
-    costs = all_costs(node, backend)[:, Metric.entropy]
-    keys = tie_keys(node, costs)
-    best, count = int(keys.argmin()), len(node.members)
+    costs = all_costs(node, backend)
+    keys = tie_keys(node, costs[:, Metric.entropy])
+    best = int(keys.argmin())
     if keys[guess] == keys[best]:
         return guess, 100
     pair = [guess, best]
-    worth = node.game.tables.entropy(costs[pair], count) + np.isin(pair, node.candidates()) / count
+    weights = None if node.game.weights is None else node.game.weights[node.members]
+    chances = np.average(node.candidates() == np.c_[pair], axis=1, weights=weights)
+    worth = figures(node.game, costs[pair], node.members).entropy + chances
     return best, min(99, round(100 * worth[0] / worth[1]))
 
 

@@ -15,10 +15,11 @@ from gpu_words.support.arrays import Array, round_up
 
 FEW = 12  # Among more candidates than this, one rarely tells the others apart.
 BATCH_POSITIONS = 1 << 13
+_HEAVIEST = 1 << 21  # No weight is as large.
 
 
 class Scored:
-    """The legal guess with the best score. Ties go to a candidate, then to the alphabet."""
+    """The legal guess with the best score. Ties go to the heaviest candidate, then the alphabet."""
 
     def __init__(self, metric: Metric, backend: Backend) -> None:
         self.metric, self._backend = metric, backend
@@ -37,6 +38,7 @@ class Scored:
             choices = Choices(
                 *(game.answer_letters[used], places.astype(np.int32), starts),
                 *(game.guess_of_answer[members].astype(np.int32), legal, legal.shape[1]),
+                None if game.weights is None else game.weights[used].astype(np.int32),
             )
             letters, tables = game.guess_letters, game.tables
             guesses[rest] = self._backend.best_guesses(letters, choices, tables, self.metric)
@@ -46,6 +48,8 @@ class Scored:
 def _in_order_of_choice(nodes: Sequence[Node]) -> Groups:
     game, groups = nodes[0].game, Groups.of([node.members for node in nodes])
     owners = np.arange(len(nodes)).repeat(groups.sizes)
+    if game.weights is not None:
+        owners = owners * _HEAVIEST - game.weights[groups.members]
     order = np.argsort(owners * len(game.guesses) + game.guess_of_answer[groups.members])
     return Groups(groups.members[order], groups.starts)
 
@@ -76,14 +80,19 @@ def _legal_bits(nodes: Sequence[Node]) -> Array:
 
 def all_costs(node: Node, backend: Backend) -> Array:
     """(guesses, metrics) on the candidates."""
-    subsets = Subsets.of(node.game.answer_letters, *Groups.of([node.members]))
-    return backend.total_costs(node.game.guess_letters, subsets, node.game.tables)
+    game = node.game
+    subsets = Subsets.of(game.answer_letters, *Groups.of([node.members]), game.weights)
+    return backend.total_costs(game.guess_letters, subsets, game.tables)
 
 
 def tie_keys(node: Node, costs: Array) -> Array:
-    """Lower is better: by cost, then for a candidate. An illegal guess gets NO_LIMIT."""
-    keys: Array = 2 * costs + 1
-    keys[node.candidates()] -= 1
+    """Lower is better: by cost, then for a heavy candidate. An illegal guess gets NO_LIMIT."""
+    if (weights := node.game.weights) is None:
+        keys: Array = 2 * costs + 1
+        keys[node.candidates()] -= 1
+    else:
+        keys = np.unique(costs, return_inverse=True)[1] * _HEAVIEST
+        keys[node.candidates()] -= weights[node.members]
     if (legal := node.legal()) is not None:
         keys[~legal] = NO_LIMIT
     return keys

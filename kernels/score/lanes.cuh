@@ -3,10 +3,12 @@
 //
 // A walk is a row of entries: answer << 16 | 1 + the place where its group starts. It is padded to
 // a multiple of WALK_STEP with entries that start where they stand, and so join no group. A counter
-// holds its group's start plus its count, so a new group needs no clearing.
+// holds its group's start plus its count, so a new group needs no clearing. With WEIGHTED, a second
+// counter of 32 bits holds the group's weight.
 
 constexpr int BYTE_PATTERNS = 243;
 constexpr int COUNTER_CHUNKS = (BYTE_PATTERNS + 1) / 2 * WARP / 4;  // Of uint4. A lane has a bank.
+constexpr int SHARED_CHUNKS = COUNTER_CHUNKS + WEIGHTED * BYTE_PATTERNS * WARP / 4;
 constexpr int EVERY_METRIC = -1;
 
 struct Walk {
@@ -14,8 +16,9 @@ struct Walk {
     u32 pitch;
     const u32* entries;
     int size;
-    const i64* steps;  // What joining k others adds to the entropy cost.
-    uint4* counters;   // (COUNTER_CHUNKS,) shared.
+    const i64* logs;
+    const int* weights;  // (answers,)
+    uint4* counters;     // (SHARED_CHUNKS,)
 };
 
 // Adds to `costs` by one metric or all. With one, it stops once every lane is past `limit`.
@@ -26,6 +29,7 @@ __device__ __forceinline__ void add_costs(const Walk walk, i64 limit, i64 (&cost
         walk.counters[i] = make_uint4(0, 0, 0, 0);
     __syncwarp();
     u16* cells = (u16*)walk.counters + 2 * threadIdx.x;
+    int* held = (int*)(walk.counters + COUNTER_CHUNKS) + threadIdx.x;
     u32 entry[WALK_STEP], pattern[WALK_STEP];
     auto fetch = [&](int base) {
 #pragma unroll
@@ -40,19 +44,28 @@ __device__ __forceinline__ void add_costs(const Walk walk, i64 limit, i64 (&cost
     fetch(0);
     const int last = (walk.size - 1) / WALK_STEP * WALK_STEP;
     for (int base = 0; base <= last; base += WALK_STEP) {
-        int start[WALK_STEP], cell[WALK_STEP], pairs = 0, worst = 0, merged = 0;
+        int start[WALK_STEP], cell[WALK_STEP], own[WALK_STEP], weight[WALK_STEP];
+        int pairs = 0, worst = 0, merged = 0;
 #pragma unroll
-        for (int i = 0; i < WALK_STEP; ++i)
+        for (int i = 0; i < WALK_STEP; ++i) {
             start[i] = entry[i] & 0xffff, cell[i] = pattern[i] * 32 - (pattern[i] & 1) * 31;
+            own[i] = pattern[i] * WARP, weight[i] = WEIGHTED ? __ldg(walk.weights + (entry[i] >> 16)) : 0;
+        }
         fetch(min(base + WALK_STEP, last));
 #pragma unroll
         for (int i = 0; i < WALK_STEP; ++i) {
             const int reached = max((int)cells[cell[i]], start[i]), k = reached - start[i];
             cells[cell[i]] = reached + 1;
-            if (METRIC == ENTROPY || METRIC == EVERY_METRIC) costs[ENTROPY] += __ldg(walk.steps + k);
+            Joining joining = {k, 0, weight[i]};
+            if (WEIGHTED && METRIC < WORST) {
+                joining.held = k ? held[own[i]] : 0;
+                held[own[i]] = joining.held + weight[i];
+                costs[EXPECTED] += joining.expected();
+            }
+            if (METRIC == ENTROPY || METRIC == EVERY_METRIC) costs[ENTROPY] += joining.entropy(walk.logs);
             pairs += k, worst = max(worst, k), merged += k > 0;
         }
-        costs[EXPECTED] += 2 * pairs, costs[GROUPS] += merged;
+        costs[WEIGHTED ? UNWEIGHTED : EXPECTED] += 2 * pairs, costs[GROUPS] += merged;
         costs[WORST] = max(costs[WORST], (i64)worst);
         if constexpr (METRIC != EVERY_METRIC)
             if (__all_sync(ALL_LANES, costs[METRIC] > limit)) return;

@@ -56,16 +56,16 @@ order_leads(const u8* __restrict__ matrix, int width, const i64* __restrict__ st
 extern "C" __global__ void __launch_bounds__(WARP)
 best_pairs(const u8* __restrict__ by_answer, int pitch, const int* __restrict__ strips,
            const u32* __restrict__ walks, int walk_pitch, const int* __restrict__ sizes,
-           const i64* __restrict__ steps, int metric, const i64* __restrict__ singles,
+           const i64* __restrict__ logs, const int* __restrict__ weights, int metric, const i64* __restrict__ singles,
            const i64* __restrict__ entropies, const i64* __restrict__ wanted,
            const int* __restrict__ ids, const int* __restrict__ run_of, u64* tally, i64* found) {
-    __shared__ uint4 counters[COUNTER_CHUNKS];
+    __shared__ uint4 counters[SHARED_CHUNKS];
     const Goal* goal = (const Goal*)wanted;
     const int lead = ((const Strip*)strips)[blockIdx.y].lead, partner = blockIdx.x * WARP + threadIdx.x;
     const bool is_in = partner < lead && may_matter(goal, singles, entropies, lead, partner);
     if (!__any_sync(ALL_LANES, is_in)) return;
     const u32* entries = walks + (i64)blockIdx.y * walk_pitch;
-    const Walk walk = {by_answer + partner, (u32)pitch, entries, sizes[blockIdx.y], steps, counters};
+    const Walk walk = {by_answer + partner, (u32)pitch, entries, sizes[blockIdx.y], logs, weights, counters};
     const i64 limit = goal->limit, cost = lane_cost(walk, metric, is_in ? 0 : limit + 1, limit);
     if (cost <= limit) Keeper{goal, ids, run_of, tally, found}.offer(cost, lead, lead, partner);
 }

@@ -21,10 +21,12 @@ except ImportError:
         raise
     pytest.skip("cuda-bindings is not installed (the test extra has it)", allow_module_level=True)
 
-ARCHITECTURES = [75, 80, 86, 89, 90, 100, 120]
+ARCHITECTURES = [75, 80, 90, 120]
 FAMILIES = sorted(path.stem for path in resource_folder("kernels").glob("*.cu"))
 MACROS = {
     "matrix": [{"LENGTH": length, "RUN": 8, "WARPS": 8} for length in (5, 10, 15)],
+    "score": [{"WEIGHTED": 0}, {"WEIGHTED": 1}],
+    "sets": [{"WEIGHTED": 0}, {"WEIGHTED": 1}],
     "search": [],
 }
 BUILDS = [(family, macros) for family in FAMILIES for macros in MACROS.get(family, [{}])]

@@ -15,18 +15,33 @@ from tests import made_up, reference
 class Case:
     """Guesses, and answers cut into subsets of the given sizes."""
 
-    def __init__(self, guesses, answers, cuts):
+    def __init__(self, guesses, answers, cuts, weights=None):
         starts = [0, *itertools.accumulate(cuts)]
         assert starts[-1] == len(answers)
-        self.guesses, self.parts = guesses, [answers[a:b] for a, b in itertools.pairwise(starts)]
-        self.tables = cost_tables(len(answers))
-        subsets = Subsets(code_points(gw.WordList(answers)), np.array(starts, np.int64))
+        self.guesses, self.is_weighted = guesses, weights is not None
+        weights = np.array(weights or [1] * len(answers), np.int32)
+        spans = [slice(*span) for span in itertools.pairwise(starts)]
+        weights = np.concatenate([np.sort(weights[span])[::-1] for span in spans])
+        self.parts = [list(zip(answers[s], weights[s].tolist(), strict=True)) for s in spans]
+        self.tables = cost_tables(len(answers), int(weights.sum()))
+        letters, weights = code_points(gw.WordList(answers)), weights if self.is_weighted else None
+        subsets = Subsets(letters, np.array(starts, np.int64), weights)
         self.arguments = code_points(gw.WordList(guesses)), subsets, self.tables
 
     def costs(self, guesses, parts):
-        sizes = [n for part in parts for n in reference.group_sizes(guesses, part)]
-        entropy = sum(self.tables.n_log_n[sizes].tolist())
-        return [sum(n * n - n for n in sizes), entropy, max(sizes) - 1, sum(sizes) - len(sizes)]
+        groups, table = {}, self.tables.n_log_n
+        for number, part in enumerate(parts):
+            for answer, weight in part:
+                key = number, *(reference.pattern(guess, answer) for guess in guesses)
+                groups.setdefault(key, []).append(weight)
+        sizes = list(map(len, groups.values()))
+        return [
+            sum(sum(group) * (len(group) - 1) for group in groups.values()),
+            sum(int(table[sum(group)] - table[group].sum()) for group in groups.values()),
+            max(sizes) - 1,
+            sum(sizes) - len(sizes),
+            *[sum(n * n - n for n in sizes)] * self.is_weighted,
+        ]
 
     def some_sets(self, size, count):
         """Runs that share a prefix, with prefixes that share their first or their last word."""
@@ -35,7 +50,7 @@ class Case:
 
     def choices(self, seed=0, legal_share=1):
         """Each subset is a position. Any guesses stand in for its candidates."""
-        _, (answers, starts), _ = self.arguments
+        _, (answers, starts, weights), _ = self.arguments
         generator, guesses = np.random.default_rng(seed), len(self.guesses)
         order = generator.permutation(len(answers))
         candidates = generator.integers(guesses, size=len(answers), dtype=np.int32)
@@ -43,7 +58,8 @@ class Case:
         legal[np.arange(len(self.parts)).repeat(np.diff(starts)), candidates] = True
         bits = np.packbits(legal, axis=1, bitorder="little").view(np.uint64)
         members, words = np.argsort(order).astype(np.int32), bits.shape[1] * (legal_share < 1)
-        return Choices(answers[order], members, starts, candidates, bits, words), legal
+        weights = None if weights is None else weights[order]
+        return Choices(answers[order], members, starts, candidates, bits, words, weights), legal
 
     def check_singles(self, engine):
         together = [self.costs([guess], self.parts) for guess in self.guesses]
@@ -68,9 +84,9 @@ class Case:
             assert scorer.costs(sets).tolist() == exact
 
 
-def made_up_case(guesses, length, letters, cuts):
+def made_up_case(guesses, length, letters, cuts, weights=None):
     answers = made_up.words(sum(cuts), length, letters, seed=1)
-    return Case(made_up.words(guesses, length, letters), answers, cuts)
+    return Case(made_up.words(guesses, length, letters), answers, cuts, weights)
 
 
 @pytest.mark.parametrize("length", range(2, 16))
@@ -149,3 +165,19 @@ def test_a_gpu_waits_once_for_all_positions_best_guesses(emulator):
     emulator.work.clear()
     engine.best_guesses(case.arguments[0], case.choices()[0], case.tables, Metric.entropy)
     assert (emulator.work["launches"], emulator.work["waits"]) == (5, 1)
+
+
+WEIGHTS = {
+    "uneven": lambda generator: int(2 ** (14 * generator.random() ** 3)),
+    "close": lambda generator: generator.randrange(700, 1000),
+    "equal": lambda generator: 3,
+}
+
+
+@pytest.mark.parametrize(("length", "weigh"), [*((4, name) for name in WEIGHTS), (6, "uneven")])
+def test_weighted_costs_match_the_reference(backend, sizes, length, weigh):
+    cuts, generator = [1, 3, 7, 19, 50], random.Random(length)
+    weights = [WEIGHTS[weigh](generator) for _ in range(sum(cuts))]
+    case = made_up_case(70, length, "abcdefg"[: 11 - length], cuts, weights)
+    case.check_singles(choose_backend(backend, 2))
+    case.check_sets(choose_backend(backend, 2), count=4)

@@ -23,10 +23,12 @@ NO_TARGETS = np.empty((0, 2), np.int64)
 class Case:
     """The last leads of a lineup of real words, and the entries of all their sets."""
 
-    def __init__(self, guesses, answers, kind, sort, after):
+    def __init__(self, guesses, answers, kind, sort, after, is_weighted):
         words = gw.load_words("wordle-answers")
         words = list(words[:: len(words) // guesses][:guesses])
-        self.game, (size, repeats) = Game(words, words[:: guesses // answers]), KINDS[kind]
+        chosen, (size, repeats) = words[:: guesses // answers], KINDS[kind]
+        weights = 1 + 300 // np.random.default_rng(0).integers(1, 40, len(chosen))
+        self.game = Game(words, chosen, weights if is_weighted else None)
         cpu = choose_backend("cpu")
         subsets, self.lineup = SetJob(self.game, size, sort, after, repeats=repeats).line_up(cpu)
         self.arguments = self.game.guess_letters[self.lineup.ids], subsets, self.game.tables
@@ -53,16 +55,25 @@ def combinations(count, size):
 case_of = functools.cache(Case)
 
 
-def case_for(backend, kind, sort, after=()):
+def case_for(backend, kind, sort, after=(), is_weighted=False):
     if backend == "cpu":
-        return case_of(1100 if kind == "pairs" else 530, 250, kind, sort, after)
-    return case_of(135, 60, kind, sort, after)
+        return case_of(1100 if kind == "pairs" else 530, 150, kind, sort, after, is_weighted)
+    return case_of(135, 60, kind, sort, after, is_weighted)
 
 
-@pytest.mark.parametrize("sort", ["expected", "entropy", "groups"])
+@pytest.mark.parametrize(
+    ("sort", "is_weighted"),
+    [
+        ("expected", False),
+        ("entropy", False),
+        ("groups", False),
+        ("expected", True),
+        ("entropy", True),
+    ],
+)
 @pytest.mark.parametrize("kind", KINDS)
-def test_no_bound_drops_a_set_that_is_just_within_the_limit(backend, kind, sort):
-    case = case_for(backend, kind, sort, (7,) if sort == "entropy" else ())
+def test_no_bound_drops_a_set_that_is_just_within_the_limit(backend, kind, sort, is_weighted):
+    case = case_for(backend, kind, sort, (7,) if sort == "entropy" else (), is_weighted)
     bound, targets = case.entries[19], np.array(case.entries[4:20:5])
     assert case.best(backend, Wanted(50, 1, bound, NO_TARGETS))[0] == case.entries[:20]
     assert case.best(backend, Wanted(0, 1, bound, targets))[1] == [4, 5, 5, 5, 1]

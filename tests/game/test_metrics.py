@@ -3,8 +3,10 @@ import math
 import numpy as np
 import pytest
 
+from gpu_words.game.figures import figures
+from gpu_words.game.game import Game
 from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric
-from tests import reference
+from tests import made_up, reference
 
 
 def partitions(total, largest):
@@ -38,8 +40,10 @@ def test_equal_entropies_are_equal_integers_and_the_rest_are_in_order():
 
 @pytest.mark.parametrize("sizes", [[7], [1] * 8, [5, 3, 3, 1], [2000, 300, 15]])
 def test_a_cost_turns_back_into_bits(sizes):
-    tables = CostTables(sum(sizes))
-    bits = tables.entropy(tables.n_log_n[sizes].sum(), sum(sizes))
+    words = made_up.words(2 * sum(sizes), 6, made_up.LATIN)
+    words = list(dict.fromkeys(words))[: sum(sizes)]
+    game = Game(words, words)
+    (bits,) = figures(game, np.full((1, 4), game.tables.n_log_n[sizes].sum())).entropy
     assert bits == pytest.approx(reference.entropy(sizes), abs=1e-12)
 
 

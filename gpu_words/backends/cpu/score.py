@@ -11,6 +11,7 @@ from gpu_words.backends.layouts.score import (
     TILE_GUESSES,
     Choices,
     Gauge,
+    Scales,
     Subsets,
     chosen_guesses,
     tiled_cells,
@@ -18,7 +19,7 @@ from gpu_words.backends.layouts.score import (
 from gpu_words.backends.native.kernel import Kernel
 from gpu_words.backends.native.scratch import borrowed
 from gpu_words.game.feedback import pattern_dtype
-from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric
+from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric, cost_columns
 from gpu_words.support.arrays import Array, aligned_empty, round_up
 from gpu_words.support.threads import map_parts
 
@@ -28,11 +29,14 @@ MIN_THREAD_CELLS = 1 << 19
 LARGEST_COMPARED = 400  # Members, with patterns of a byte. Past that, counting beats comparing.
 
 _score_rows = Kernel("cpu.score", "score_rows")
+_weigh_rows = Kernel("cpu.score", "weigh_rows")
 _choose_guesses = Kernel("cpu.choose", "choose_guesses")
 _count_matches = Kernel("cpu.score", "count_matches")
 
 
 def total_costs(guesses: Array, subsets: Subsets, tables: CostTables, threads: int) -> Array:
+    if subsets.weights is not None:
+        return _weighted_costs(guesses, subsets, subsets.weights, tables, threads)
     count, patterns = len(subsets.starts) - 1, 3 ** guesses.shape[1]
     out = np.zeros((len(Metric), len(guesses)), np.int64)
     lookups = tables.n_log_n, tables.steps, tables.steps.shape[1]
@@ -49,20 +53,44 @@ def total_costs(guesses: Array, subsets: Subsets, tables: CostTables, threads: i
     return out.T
 
 
+def _weighted_costs(
+    guesses: Array, subsets: Subsets, weights: Array, tables: CostTables, threads: int
+) -> Array:
+    count, patterns, width = len(subsets.starts) - 1, 3 ** guesses.shape[1], len(weights)
+    out = np.empty((cost_columns(True), len(guesses)), np.int64)
+    adds = weights.astype(np.int64) << 32 | 1
+
+    def work(part: slice) -> None:
+        cells = np.zeros(patterns * (2 if patterns <= 2 * width else 1), np.int64)
+        for start, (rows,) in _blocks(guesses[part], subsets.answers, (GAME_RULE,)):
+            where = rows, len(rows), subsets.starts, count, patterns
+            sums = out.ravel()[part.start + start :], len(guesses)
+            _weigh_rows(*where, tables.n_log_n, adds, cells, *sums)
+
+    map_parts(work, _parts(len(guesses), width, threads), threads)
+    out[Metric.groups] *= -1
+    costs: Array = out.T - [weights.sum(), tables.n_log_n[weights].sum(), 1, -width, width]
+    return costs
+
+
 def best_guesses(
     guesses: Array, choices: Choices, tables: CostTables, metric: Metric, threads: int
 ) -> Array:
     (width, length), positions = choices.answers.shape, len(choices.starts) - 1
-    dtype, gauge = pattern_dtype(length), _gauge(tables, metric, length)
+    dtype, weights = pattern_dtype(length), choices.weights
+    if metric >= Metric.worst or (weights is not None and weights.min() == weights.max()):
+        weights = None  # They would change no choice.
+    positions_alone = choices._replace(weights=np.empty(0, np.int32))
 
     def work(part: slice) -> Array:
+        gauge = _gauge(tables, metric, length, weights)
         tile = aligned_empty(tiled_cells(width, TILE_GUESSES), dtype)
         own = aligned_empty((gauge.largest + 3) * TILE_GUESSES, dtype)
         seen, best = np.zeros(3**length + 1, np.int64), np.full((positions, 2), NO_LIMIT, np.int64)
         blocks = _blocks(guesses[part], choices.answers, (GAME_RULE,), len(choices.members))
         for start, (rows,) in blocks:
             where = rows, part.start + start, len(rows), width
-            _choose_guesses(*where, choices, positions, gauge, tile, own, seen, best)
+            _choose_guesses(*where, positions_alone, positions, gauge, tile, own, seen, best)
         return best
 
     bests = np.stack(map_parts(work, _parts(len(guesses), len(choices.members), threads), threads))
@@ -70,15 +98,18 @@ def best_guesses(
     return chosen_guesses(choices, np.where(costs == costs.min(axis=0), ties, NO_LIMIT).min(axis=0))
 
 
-def _gauge(tables: CostTables, metric: Metric, length: int) -> Gauge:
+def _gauge(tables: CostTables, metric: Metric, length: int, weights: Array | None) -> Gauge:
     knots, unit = {
         Metric.expected: ([63], 2),  # Four counts must add up within a byte.
         Metric.entropy: ([1, 2, 4, 8, 16, 32], tables.one_bit // 32),
     }.get(metric, ([1], 1))
     slopes = tables.slopes(metric, knots, unit).astype(np.uint16)
+    if weights is not None:
+        unit = 1 if metric == Metric.expected else unit // 4
     bound = len(knots), np.array(knots), slopes, unit
     largest = LARGEST_COMPARED // np.dtype(pattern_dtype(length)).itemsize
-    return Gauge(metric != Metric.worst, tables.steps[metric], *bound, largest)
+    scales = Scales.of(weights, tables.n_log_n, 3**length)
+    return Gauge(int(metric), tables.steps[metric], *bound, largest, scales)
 
 
 def word_distances(guesses: Array, answers: Array, threads: int) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from gpu_words.backends.cpu.matrix import fill_patterns
 from gpu_words.backends.host.sets import limit_of, most_entropy
 from gpu_words.backends.host.sieve import NO_SIEVE, choose_sieve, has_sieve
-from gpu_words.backends.layouts.score import TILE_GUESSES, Subsets, tiled_cells
+from gpu_words.backends.layouts.score import TILE_GUESSES, Scales, Subsets, tiled_cells
 from gpu_words.backends.layouts.sets import (
     LETTERS,
     LIST_HEADER,
@@ -27,7 +27,7 @@ from gpu_words.backends.layouts.sets import (
 )
 from gpu_words.backends.native.kernel import Kernel
 from gpu_words.game.feedback import pattern_dtype
-from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric
+from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric, cost_columns
 from gpu_words.support.arrays import Array, aligned_empty, round_up
 from gpu_words.support.threads import map_parts
 
@@ -45,7 +45,7 @@ _best_sets = Kernel("cpu.sets.best", "best_sets")
 class CpuSetScorer:
     def __init__(self, guesses: Array, subsets: Subsets, tables: CostTables, threads: int) -> None:
         self.width, length = subsets.answers.shape
-        self._patterns, self._tables = 3**length, tables
+        self._patterns, self._tables, self._weights = 3**length, tables, subsets.weights
         self.cells = np.empty(tiled_cells(len(guesses), self.width), pattern_dtype(length))
         if len(guesses):
             rows = self.cells[: len(guesses) * self.width].reshape(len(guesses), -1)
@@ -59,12 +59,14 @@ class CpuSetScorer:
         halfway, unsorted, groups = (Runs(*two) for two in np.empty((3, 2, self.width), np.int32))
         cells, places = np.zeros(self._patterns, np.int32), np.zeros(self.width + 1, np.int32)
         seen = np.zeros(self._patterns + 1, np.int64)
-        scratch = halfway, unsorted, groups, cells, places, seen
+        scales = Scales.of(self._weights, self._tables.n_log_n, self._patterns)
+        scratch = scales, halfway, unsorted, groups, cells, places, seen
         return Matrix(self.cells, self.width, self._subsets, steps, steps.shape[1], *scratch)
 
     def costs(self, sets: Array) -> Array:
-        out, matrix = np.empty((len(sets), len(Metric)), np.int64), self.matrix()
-        step = max(1, CALL_CELLS // (len(Metric) * self.width))
+        columns = cost_columns(self._weights is not None)
+        out, matrix = np.empty((len(sets), columns), np.int64), self.matrix()
+        step = max(1, CALL_CELLS // (columns * self.width))
         for start in range(0, len(sets), step):
             part = sets[start : start + step]
             _score_sets(matrix, part, *part.shape, NO_LIMIT, out[start:])

@@ -15,7 +15,7 @@ from gpu_words.backends.layouts.score import (
     chosen_guesses,
 )
 from gpu_words.game.feedback import pattern_dtype
-from gpu_words.game.metrics import CostTables, Metric
+from gpu_words.game.metrics import CostTables, Metric, cost_columns
 from gpu_words.support.arrays import Array, DeviceArray, round_up
 
 BLOCK_BYTES = 256 << 20  # Patterns and costs held at once.
@@ -31,11 +31,26 @@ def fits_lanes(answers: Array) -> bool:
     return np.dtype(pattern_dtype(answers.shape[1])) == np.uint8 and len(answers) <= LONGEST_WALK
 
 
-def transposed(gpu: Gpu, rows: DeviceArray) -> DeviceArray:
+class DeviceScales:
+    """What costs are measured by. Weighted kernels are a build of their own."""
+
+    def __init__(self, gpu: Gpu, tables: CostTables, weights: Array | None) -> None:
+        self.gpu, self.columns = gpu, cost_columns(weights is not None)
+        self.macros = {"WEIGHTED": int(weights is not None)}
+        if weights is None:
+            self.arguments = gpu.upload(tables.steps[Metric.entropy], np.zeros(1, np.int32))
+        else:
+            self.arguments = gpu.upload(tables.n_log_n, weights)
+
+    def kernel(self, family: str, name: str) -> Any:
+        return self.gpu.kernel(family, name, **self.macros)
+
+
+def transposed(scales: DeviceScales, rows: DeviceArray) -> DeviceArray:
     count, width = rows.shape
-    by_answer = gpu.cupy.empty((width, round_up(count, 4 * WARP)), np.uint8)
+    by_answer = scales.gpu.cupy.empty((width, round_up(count, 4 * WARP)), np.uint8)
     pitch = by_answer.shape[1]
-    gpu.kernel("score", "transpose")(
+    scales.kernel("score", "transpose")(
         (pitch // WARP, -(-width // WARP)),
         (SCORE_THREADS,),
         (rows, np.int32(count), np.int32(width), by_answer, np.int32(pitch)),
@@ -49,7 +64,8 @@ class Tables:
     def __init__(self, gpu: Gpu, subsets: Subsets, tables: CostTables) -> None:
         self._gpu, self.width, sizes = gpu, len(subsets.answers), np.diff(subsets.starts)
         self._subsets, subset_of = len(sizes), np.arange(len(sizes), dtype=np.int32).repeat(sizes)
-        self._subset_of, self.steps = gpu.upload(subset_of, tables.steps[Metric.entropy])
+        (self._subset_of,) = gpu.upload(subset_of)
+        self.scales = DeviceScales(gpu, tables, subsets.weights)
         self._cells = 2 * self.width
         if 4 * self.width <= 3 * SHARED_CELLS:
             self._cells = min(self._cells, SHARED_CELLS)
@@ -60,15 +76,15 @@ class Tables:
         is_shared = self._cells <= SHARED_CELLS
         if not is_shared:
             blocks = min(blocks, max(1, TABLE_BYTES // (8 * self._cells)))
-        tables = self._gpu.cupy.empty(1 if is_shared else 2 * self._cells * blocks, np.int32)
-        lookups = self._subset_of, self.steps, tables, np.int32(self._cells)
+        tables = self._gpu.cupy.empty(1 if is_shared else self._cells * blocks, np.uint64)
+        lookups = self._subset_of, *self.scales.arguments, tables, np.int32(self._cells)
         arguments = *matrix_arguments(matrix), *lookups, *rest
-        self._gpu.kernel(family, name)((blocks,), (SCORE_THREADS,), arguments)
+        self.scales.kernel(family, name)((blocks,), (SCORE_THREADS,), arguments)
 
     def costs(self, matrix: DeviceArray, metric: int, sets: Array | None = None) -> DeviceArray:
         """(subsets or metrics, sets). Without sets, each row of the matrix is one."""
         sets = np.arange(len(matrix), dtype=np.int32)[:, None] if sets is None else sets
-        rows = len(Metric) if metric == EVERY_METRIC else self._subsets
+        rows = self.scales.columns if metric == EVERY_METRIC else self._subsets
         out, count = self._gpu.cupy.zeros((rows, len(sets)), np.uint64), np.int32(len(sets))
         listed = *self._gpu.upload(sets), count, np.int32(sets.shape[1])
         self.launch(
@@ -84,30 +100,28 @@ def matrix_arguments(matrix: DeviceArray) -> tuple[Any, ...]:
 class _Lanes:
     """Scores single guesses with patterns of a byte, a lane each."""
 
-    def __init__(
-        self, gpu: Gpu, members: Array, starts: Array, walks: Array, tables: CostTables
-    ) -> None:
+    def __init__(self, scales: DeviceScales, members: Array, starts: Array, walks: Array) -> None:
         """`starts` cuts the members into groups, and `walks` into runs of whole groups."""
-        self._gpu, self._walks, sizes = gpu, len(walks) - 1, np.diff(walks)
+        self.scales, self._walks, sizes = scales, len(walks) - 1, np.diff(walks)
         padded = np.concatenate([[0], np.cumsum(-(-sizes // WALK_STEP) * WALK_STEP)])
         entries = np.arange(1, padded[-1] + 1) - padded[:-1].repeat(np.diff(padded))
         first = walks[:-1].repeat(sizes)
         places = np.arange(len(members)) - first + padded[:-1].repeat(sizes)
         group_starts = starts[:-1].repeat(np.diff(starts)) - first
         entries[places] = members.astype(np.int64) << 16 | group_starts + 1
-        steps = tables.steps[Metric.entropy]
-        self._entries, self._starts, self._steps = gpu.upload(
-            entries.astype(np.uint32), padded, steps
-        )
+        self._entries, self._starts = scales.gpu.upload(entries.astype(np.uint32), padded)
 
     def costs(self, matrix: DeviceArray, metric: int) -> DeviceArray:
         """(walks or metrics, at least the matrix's rows)"""
-        by_answer = transposed(self._gpu, matrix)
-        pitch, rows = by_answer.shape[1], len(Metric) if metric == EVERY_METRIC else self._walks
-        out = self._gpu.cupy.empty((rows, pitch), np.int64)
+        by_answer = transposed(self.scales, matrix)
+        pitch, rows = (
+            by_answer.shape[1],
+            self.scales.columns if metric == EVERY_METRIC else self._walks,
+        )
+        out = self.scales.gpu.cupy.empty((rows, pitch), np.int64)
         for first in range(0, self._walks, MAX_GRID_Y):
-            walks = self._entries, self._starts[first:], self._steps
-            self._gpu.kernel("score", "score_in_lanes")(
+            walks = self._entries, self._starts[first:], *self.scales.arguments
+            self.scales.kernel("score", "score_in_lanes")(
                 (-(-len(matrix) // WARP), min(MAX_GRID_Y, self._walks - first)),
                 (WARP,),
                 (by_answer, np.int32(pitch), *walks, np.int32(metric), out[first:]),
@@ -116,14 +130,16 @@ class _Lanes:
 
 
 def total_costs(gpu: Gpu, guesses: Array, subsets: Subsets, tables: CostTables) -> Array:
-    answers, starts = subsets
+    answers, starts, weights = subsets
     scorer: Tables | _Lanes
     if fits_lanes(answers):
-        scorer = _Lanes(gpu, np.arange(len(answers)), starts, starts[[0, -1]], tables)
+        scorer = _Lanes(
+            DeviceScales(gpu, tables, weights), np.arange(len(answers)), starts, starts[[0, -1]]
+        )
     else:
         scorer = Tables(gpu, subsets, tables)
-    out = np.empty((len(Metric), len(guesses)), np.int64)
-    for start, rows in _blocks(gpu, guesses, answers, len(Metric)):
+    out = np.empty((scorer.scales.columns, len(guesses)), np.int64)
+    for start, rows in _blocks(gpu, guesses, answers, len(out)):
         out[:, start : start + len(rows)] = scorer.costs(rows, EVERY_METRIC).get()[:, : len(rows)]
     return out.T
 
@@ -132,21 +148,25 @@ def best_guesses(
     gpu: Gpu, guesses: Array, choices: Choices, tables: CostTables, metric: Metric
 ) -> Array:
     answers, members, positions = choices.answers, choices.members, len(choices.starts) - 1
+    weights = choices.weights if metric < Metric.worst else None
     scorer: Tables | _Lanes
     if fits_lanes(answers):
-        scorer = _Lanes(gpu, members, choices.starts, choices.starts, tables)
+        scorer = _Lanes(DeviceScales(gpu, tables, weights), members, choices.starts, choices.starts)
     else:
-        answers = answers[members]
-        scorer = Tables(gpu, Subsets(answers, choices.starts), tables)
+        answers, weights = answers[members], None if weights is None else weights[members]
+        scorer = Tables(gpu, Subsets(answers, choices.starts, weights), tables)
     starts, candidates, legal = gpu.upload(choices.starts, choices.candidates, choices.legal)
     best = gpu.cupy.empty((positions, 2), np.int64)
     for start, rows in _blocks(gpu, guesses, answers, positions):
         costs = scorer.costs(rows, metric)
         gpu.launch(
-            *("score", "choose_guesses", WARP * positions),
+            "score",
+            "choose_guesses",
+            WARP * positions,
             *(costs, np.int32(costs.shape[1]), np.int32(start), np.int32(len(rows))),
             *(starts, np.int32(positions), candidates, np.int64(len(members))),
             *(legal, np.int32(choices.legal_words), best),
+            **scorer.scales.macros,
         )
     return chosen_guesses(choices, best.get()[:, 1])
 

@@ -47,7 +47,7 @@ class CudaSetScorer:
         self._matrix = device_patterns(gpu, guesses, subsets.answers)
 
     def costs(self, sets: Array) -> Array:
-        out = np.empty((len(sets), len(Metric)), np.int64)
+        out = np.empty((len(sets), self._tables.scales.columns), np.int64)
         step = max(1, TABLE_CELLS // self._tables.width)
         for start in range(0, len(sets), step):
             costs = self._tables.costs(self._matrix, EVERY_METRIC, sets[start : start + step])
@@ -87,6 +87,7 @@ class CudaSetRanker:
             lineup.places,
             len(subsets.answers),
         )
+        self._scales = self._tables.scales
         names = "ids", "singles", "entropies", "letters", "worths", "free"
         arrays = gpu.upload(*(getattr(lineup, name) for name in names), subsets.starts)
         self._device, self._starts = (
@@ -98,7 +99,7 @@ class CudaSetRanker:
             self._matrix = device_patterns(gpu, guesses, subsets.answers)
             is_small = round_up(places, 4 * WARP) * width < 1 << 32
             if lineup.size == 2 and fits_lanes(subsets.answers) and is_small:
-                self._by_answer = transposed(gpu, self._matrix)
+                self._by_answer = transposed(self._scales, self._matrix)
         self._sieve: Sieve | None = None
 
         self._step, self._most_sets, self._most_strips = FIRST_STAGE_SETS, STAGE_SETS, MAX_GRID_Y
@@ -161,17 +162,17 @@ class CudaSetRanker:
         sizes = gpu.cupy.empty(count, np.int32)
         walks = gpu.cupy.empty(count * self._walk_pitch, np.uint32), np.int32(self._walk_pitch)
         subsets = self._starts, np.int32(len(self._starts) - 1)
-        gpu.kernel("sets", "order_leads")(
+        self._scales.kernel("sets", "order_leads")(
             (count,),
             (WARP,),
             (self._matrix, np.int32(self._tables.width), *subsets, stage.on_device, *walks, sizes),
         )
-        gpu.kernel("sets", "best_pairs")(
+        self._scales.kernel("sets", "best_pairs")(
             (-(-int(stage.strips[:, 0].max()) // WARP), count),
             (WARP,),
             (
                 *(by_answer, np.int32(by_answer.shape[1]), stage.on_device, *walks, sizes),
-                *(self._tables.steps, np.int32(device.sort), device.singles, device.entropies),
+                *(*self._scales.arguments, np.int32(device.sort), device.singles, device.entropies),
                 *stage.keeper,
             ),
         )
@@ -187,7 +188,7 @@ class CudaSetRanker:
         most = np.int32(min(stage.limit // sieve.unit, 1 << 30))
         is_every_triple = self._lineup.size == 3 and not self._lineup.free_words
         if is_every_triple and sieve.depth == 1 and 2 * most < SIEVE_STEP:
-            gpu.kernel("sets", "sift_triples")(
+            self._scales.kernel("sets", "sift_triples")(
                 (len(stage.strips), -(-int(stage.strips[:, 2].max()) // SIFT_THREADS)),
                 (SIFT_THREADS,),
                 (*bits, stage.on_device, most, *listed),
@@ -197,7 +198,14 @@ class CudaSetRanker:
         by_level = int.from_bytes(bytes([0, *np.cumsum(sieve.points).tolist()]), "little")
         points = np.uint32(by_level if sieve.depth > 1 else 0), most
         gpu.launch(
-            "sets", "sift_again", WARP * self._rooms[_LISTED], *bits, *points, *listed, *sifted
+            "sets",
+            "sift_again",
+            WARP * self._rooms[_LISTED],
+            *bits,
+            *points,
+            *listed,
+            *sifted,
+            **self._scales.macros,
         )
         return sifted
 
@@ -207,7 +215,7 @@ class CudaSetRanker:
 
     def _list_sets(self, stage: _Stage, out: tuple[Any, ...]) -> None:
         device = self._device
-        self._gpu.kernel("sets", "list_sets")(
+        self._scales.kernel("sets", "list_sets")(
             (len(stage.strips), LIST_BLOCKS if device.size == 3 else 1),
             (LIST_THREADS if device.size == 3 else WARP,),
             (
@@ -221,7 +229,7 @@ class CudaSetRanker:
         device, most, rest = self._device, self._rooms[_SIFTED], (*sets, *stage.keeper)
         if device.sort == LETTERS:
             letters = device.letters, np.int32(device.length), device.worths, np.int64(device.worth)
-            self._gpu.launch("sets", "judge_letters", most, *letters, *rest)
+            self._gpu.launch("sets", "judge_letters", most, *letters, *rest, **self._scales.macros)
         else:
             self._tables.launch(
                 "sets", "judge_sets", self._matrix, most, np.int32(device.sort), *rest
@@ -236,7 +244,7 @@ class CudaSetRanker:
             )
             self._bits = gpu.cupy.zeros((places + SIFT_THREADS) * sieve.bits // 32, np.uint32)
             marks = *gpu.upload(sieve.pairs), self._bits, np.int32(sieve.bits // 128)
-            gpu.kernel("sets", "mark_pairs")(
+            self._scales.kernel("sets", "mark_pairs")(
                 (places,), (LIST_THREADS,), (*matrix_arguments(self._matrix), *marks)
             )
             self._sieve = sieve

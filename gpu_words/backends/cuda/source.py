@@ -18,7 +18,8 @@ _PARTS = {
 
 def compile_options(**macros: int) -> tuple[str, ...]:
     shared = {name: getattr(layout, name) for layout, names in _CONSTANTS.items() for name in names}
-    return "--std=c++17", *(f"-D{name}={value}" for name, value in (shared | macros).items())
+    values = {**shared, "WEIGHTED": 0, **macros}
+    return "--std=c++17", *(f"-D{name}={value}" for name, value in values.items())
 
 
 def kernel_source(family: str) -> str:

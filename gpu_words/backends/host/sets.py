@@ -31,15 +31,18 @@ def limit_of(wanted: Wanted) -> int:
 def most_entropy(lineup: Lineup, subsets: Subsets, tables: CostTables, limit: int) -> int:
     """The highest sum of two guesses' `entropies` at which their pair may be within the limit.
 
-    A pair tells at most what its guesses tell, each beyond the subsets. And the mean log size of
-    an answer's group is at most the log of the mean size, or of the largest.
+    A pair tells at most what its guesses tell, each beyond the subsets. And the bits that are left
+    are at most the log of the mean size of the answer's group, or of the largest.
     """
     if lineup.size > 2 or limit >= NO_LIMIT or lineup.sort > Metric.worst:
         return NO_LIMIT
-    answers = len(subsets.answers)
-    one_bit = answers * tables.one_bit
+    weights = (
+        np.ones(len(subsets.answers), np.int32) if subsets.weights is None else subsets.weights
+    )
+    weight, table = int(weights.sum()), tables.n_log_n
+    one_bit = weight * tables.one_bit
     if lineup.sort != Metric.entropy:
-        size = 1 + (limit / answers if lineup.sort == Metric.expected else limit)
+        size = 1 + (limit / weight if lineup.sort == Metric.expected else limit)
         limit = int(math.log2(size) * one_bit)
-    before = int(tables.n_log_n[np.diff(subsets.starts)].sum())
-    return min(NO_LIMIT, limit + before + int(_MARGIN * one_bit))
+    before = table[np.add.reduceat(weights, subsets.starts[:-1])].sum() - table[weights].sum()
+    return min(NO_LIMIT, limit + int(before) + int(_MARGIN * one_bit))

@@ -47,19 +47,26 @@ def choose_sieve(
     is_flat = metric == Metric.expected
     keys = _lookalikes(patterns, subsets, _RIVALS if is_flat else depth, threads)
     likeness = (keys >> 32).astype(np.int16)
+    unit = {Metric.expected: 2, Metric.entropy: tables.one_bit // 16, Metric.groups: 1}[metric]
+    points = tables.slopes(metric, range(1, SIEVE_LEVELS + 1), unit)
     if is_flat:
-        depth, wanted = 1, BITS_AN_ANSWER * answers
-        chosen = np.argsort(-likeness.ravel(), kind="stable")
+        depth, cells = 1, np.argsort(-likeness.ravel(), kind="stable")
     else:
-        wanted, order = keys.size, np.argsort(-(likeness**3.0).sum(axis=1), kind="stable")
-        chosen = (order[:, None] * depth + np.arange(depth)).ravel()
-    bits = round_up(min(wanted, 8 * SIEVE_BYTES // len(guesses)), SIEVE_STEP)
-    chosen = chosen[:bits]
+        cells = np.argsort(-(likeness**3.0).sum(axis=1), kind="stable")
+    if subsets.weights is not None and metric != Metric.groups:
+        # A cell is worth its weight. It gets a copy for each whole share that it has.
+        share, weights = max(1, int(subsets.weights.mean()) // 2), subsets.weights
+        if is_flat:
+            lookalikes = keys.astype(np.int32)
+            weights = ((weights[:, None] + weights[lookalikes]) * (lookalikes >= 0)).ravel() // 2
+        cells, unit = cells.repeat(weights[cells] // share), unit * share
+    most = BITS_AN_ANSWER * answers * (1 if subsets.weights is None else 2)
+    bits = round_up(min(len(cells) * depth, most, 8 * SIEVE_BYTES // len(guesses)), SIEVE_STEP)
+    chosen = (cells[: bits // depth, None] * depth + np.arange(depth)).ravel()
     pairs = np.full((bits, 2), -1, np.int32)
     pairs[: len(chosen), 0] = chosen // keys.shape[1]
     pairs[: len(chosen), 1] = keys.take(chosen).astype(np.int32)
-    unit = {Metric.expected: 2, Metric.entropy: tables.one_bit // 16, Metric.groups: 1}[metric]
-    return Sieve(bits, pairs, depth, tables.slopes(metric, range(1, SIEVE_LEVELS + 1), unit), unit)
+    return Sieve(bits, pairs, depth, points, unit)
 
 
 def _lookalikes(patterns: Array, subsets: Subsets, most: int, threads: int) -> Array:

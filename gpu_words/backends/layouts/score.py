@@ -16,10 +16,17 @@ class Subsets(NamedTuple):
 
     answers: Array  # (members, length) code points.
     starts: Array  # (subsets + 1,) int64: where each subset starts, then the end. None is empty.
+    weights: Array | None = None  # (members,) int32, falling within each subset.
 
     @classmethod
-    def of(cls, answers: Array, members: Array, starts: Array) -> "Subsets":
-        return cls(answers[members], starts)
+    def of(
+        cls, answers: Array, members: Array, starts: Array, weights: Array | None = None
+    ) -> "Subsets":
+        if weights is None:
+            return cls(answers[members], starts)
+        owners = np.arange(len(starts) - 1).repeat(np.diff(starts))
+        members = members[np.lexsort((-weights[members], owners))]
+        return cls(answers[members], starts, weights[members].astype(np.int32))
 
 
 class Choices(NamedTuple):
@@ -31,6 +38,7 @@ class Choices(NamedTuple):
     candidates: Array  # int32: each member as a guess.
     legal: Array  # (positions, legal_words) uint64: a bit for each guess.
     legal_words: int  # 0 if all are legal.
+    weights: Array | None = None  # (answers,) int32. A position's members come heaviest first.
 
 
 def tiled_cells(rows: int, width: int) -> int:
@@ -44,13 +52,29 @@ def chosen_guesses(choices: Choices, ties: Array) -> Array:
     return np.where(ties < members, choices.candidates.take(ties, mode="clip"), ties - members)
 
 
+class Scales(NamedTuple):
+    """What the CPU needs for a weighted metric, with one thread's scratch."""
+
+    is_weighted: int
+    weights: Array  # (answers,) int32
+    n_log_n: Array
+    held: Array  # (patterns,) int64: the weight of each group so far.
+
+    @classmethod
+    def of(cls, weights: Array | None, n_log_n: Array, patterns: int) -> "Scales":
+        if weights is None:
+            return cls(0, np.empty(0, np.int32), n_log_n, np.empty(0, np.int64))
+        return cls(1, weights, n_log_n, np.empty(patterns, np.int64))
+
+
 class Gauge(NamedTuple):
     """A metric for the CPU's choice of guesses: exactly, and as a bound in 16 bits."""
 
-    is_sum: int
+    metric: int
     steps: Array
     levels: int
     knots: Array  # (levels,) numbers of earlier members in a group.
     slopes: Array  # (levels,) units that each such member adds, up to that knot.
     unit: int
     largest: int  # Position for which the bound is worth its time.
+    scales: Scales

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gpu_words.backends.layouts.score import Scales
 from gpu_words.support.arrays import Array
 
 LETTERS = 4  # The one sort that is no metric: its cost is the worth of the letters not played.
@@ -78,6 +79,7 @@ class Matrix(NamedTuple):
     subsets: Runs
     steps: Array  # (metrics, steps_pitch), as in CostTables.
     steps_pitch: int
+    scales: Scales
     halfway: Runs
     unsorted: Runs
     groups: Runs  # What a set's first words leave, largest first, with each member's group's start.

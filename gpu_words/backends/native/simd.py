@@ -76,6 +76,21 @@ def load(_: Any, pointer: Any, index: Any, lanes: Any) -> Any:
 
 
 @instruction
+def load_four(_: Any, pointer: Any, index: Any) -> Any:
+    """Four numbers from one read, which spares the load ports. Their order is the machine's."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        one = ir.IntType(pointer.dtype.bitwidth)
+        four = ir.IntType(4 * one.width)
+        address = builder.bitcast(builder.gep(values[0], [values[1]]), four.as_pointer())
+        whole = builder.load(address, align=1)
+        parts = [builder.trunc(builder.lshr(whole, four(n * one.width)), one) for n in range(4)]
+        return context.make_tuple(builder, signature.return_type, parts)
+
+    return types.UniTuple(pointer.dtype, 4)(pointer, types.intp), generate
+
+
+@instruction
 def store(_: Any, pointer: Any, index: Any, vector: Any) -> Any:
     if vector.dtype != pointer.dtype:
         return None
@@ -135,6 +150,7 @@ equal = _comparison("==")
 greater = _comparison(">")
 # All ones, and not 1, where the lanes are equal. It is what the processor gives.
 equal_mask = _lanewise(lambda b, x, y: b.sext(b.icmp_unsigned("==", x, y), x.type))
+saturating_add = _lanewise(lambda b, x, y: _call_llvm(b, "uadd.sat", x.type, x, y))
 minimum = _lanewise(lambda b, x, y: _call_llvm(b, "umin", x.type, x, y))
 maximum = _lanewise(lambda b, x, y: _call_llvm(b, "umax", x.type, x, y))
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gpu_words.backends.cpu.kernels.tiles import fill_tile
+from gpu_words.backends.cpu.kernels.weighing import EXPECTED, WORST, weighted_step
 from gpu_words.backends.layouts.score import TILE_GUESSES as LANES
 from gpu_words.backends.layouts.score import Choices, Gauge
 from gpu_words.backends.native.hashing import join_group
@@ -19,6 +20,7 @@ from gpu_words.backends.native.simd import (
     maximum,
     minimum,
     nonzero_lanes,
+    saturating_add,
     splat,
     store,
 )
@@ -32,13 +34,18 @@ def _cost(
 ) -> int:
     """Exact up to `limit`. `seen` starts with its epoch."""
     epoch, cells, cost, place = seen[0], advance(seen, 1), 0, 0
-    while gauge.is_sum and place + _STRIDE <= size and cost <= limit:
+    while gauge.scales.is_weighted and place < size and cost <= limit:
+        pattern = row[members[place]]
+        earlier = join_group(cells, pattern, epoch)
+        cost += weighted_step(gauge.scales, gauge.metric, members[place], pattern, earlier)
+        place += 1
+    while gauge.metric != WORST and place + _STRIDE <= size and cost <= limit:
         for offset in range(_STRIDE):
             cost += gauge.steps[join_group(cells, row[members[place + offset]], epoch)]
         place += _STRIDE
     while place < size and cost <= limit:
         step = gauge.steps[join_group(cells, row[members[place]], epoch)]
-        cost = cost + step if gauge.is_sum else max(cost, step)
+        cost = cost + step if gauge.metric != WORST else max(cost, step)
         place += 1
     seen[0] = epoch + place
     return cost
@@ -74,7 +81,7 @@ def _promising(
         store(own, (row + 2) * LANES, c)
         store(own, (row + 3) * LANES, d)
         kb, kc, kd = kb & -int(row < last), kc & -int(row + 1 < last), kd & -int(row + 2 < last)
-        if gauge.is_sum:
+        if gauge.metric != WORST:
             below = zero
             for level in range(gauge.levels):
                 knot = gauge.knots[level]
@@ -86,6 +93,44 @@ def _promising(
                     break
         else:
             total = convert(maximum(maximum(ka, kb), maximum(kc, kd)), total)
+        left &= ~nonzero_lanes(greater(total, most))
+        if not left:
+            break
+    return left
+
+
+@jit
+def _promising_by_weight(
+    tile: Pointer, members: Pointer, size: int, gauge: Gauge, most: int, left: Bits, own: Pointer
+) -> Bits:
+    """As `_promising`, from the heaviest members, each of weight w.
+
+    By `expected` it adds w for each other member of its group. By `entropy` it adds w times the
+    step of joining W / w others, where W is the weight before it. That is counted in quarters.
+    """
+    keep_loops_rolled()
+    weights, zero = gauge.scales.weights, splat(0, own, LANES)
+    total = splat(0, weights, LANES)
+    for row in range(min(size, gauge.largest)):
+        mine, count, weight = load(tile, members[row] * LANES, LANES), zero, weights[members[row]]
+        if gauge.metric == EXPECTED:
+            for other in range(size):
+                count -= equal_mask(mine, load(tile, members[other] * LANES, LANES))
+            step = convert(count - 1, weights)
+        else:
+            quarters = (4 << 32) // weight
+            for other in range(row):
+                same = equal_mask(mine, load(tile, members[other] * LANES, LANES))
+                count = saturating_add(
+                    count, same & min(255, max(4, weights[members[other]] * quarters >> 32))
+                )
+            wide, below = convert(count, gauge.slopes), splat(0, gauge.slopes, LANES)
+            bits = below
+            for level in range(gauge.levels):
+                reached = minimum(wide, 4 * gauge.knots[level])
+                bits, below = bits + (reached - below) * gauge.slopes[level], reached
+            step = convert(bits, weights)
+        total += step * weight
         left &= ~nonzero_lanes(greater(total, most))
         if not left:
             break
@@ -136,9 +181,12 @@ def choose_guesses(
                 left &= choices.legal[position * choices.legal_words + (first + top) // LANES]
             if not mine[0] or not left:
                 continue
-            if size <= gauge.largest:
-                most = min((mine[0] - 1) // gauge.unit, 0xFFFF)
-                left = _promising(tile, members, size, gauge, most, left, own)
+            most = (mine[0] - 1) // gauge.unit
+            if gauge.scales.is_weighted:
+                most = min(most, 0xFFFFFFFF)
+                left = _promising_by_weight(tile, members, size, gauge, most, left, own)
+            elif size <= gauge.largest:
+                left = _promising(tile, members, size, gauge, min(most, 0xFFFF), left, own)
             while left:
                 guess, left = top + lowest_bit(left), drop_lowest(left)
                 cost = _cost(advance(rows, guess * width), members, size, gauge, mine[0] - 1, seen)

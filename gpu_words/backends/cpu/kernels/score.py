@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gpu_words.backends.cpu.kernels.weighing import WORST
 from gpu_words.backends.layouts.score import SMALL_SUBSET, TILE_GUESSES
 from gpu_words.backends.native.jit import Pointer, inline, jit, signed
 from gpu_words.backends.native.simd import (
@@ -9,12 +10,14 @@ from gpu_words.backends.native.simd import (
     equal_mask,
     keep_loops_rolled,
     load,
+    load_four,
     splat,
     store,
 )
 
-_WORST = 2  # The one metric that is not a sum.
 _WAYS = 4  # Interleaved histograms, so that a common pattern does not wait on its own counter.
+
+Sums = tuple[int, int, int, int, int]
 
 
 @inline
@@ -44,10 +47,11 @@ def _dense_subset(
     second, third = advance(counts, patterns), advance(counts, 2 * patterns)
     fourth = advance(counts, 3 * patterns)
     for answer in range(0, size - _WAYS + 1, _WAYS):
-        counts[row[answer]] += 1
-        second[row[answer + 1]] += 1
-        third[row[answer + 2]] += 1
-        fourth[row[answer + 3]] += 1
+        a, b, c, d = load_four(row, answer)
+        counts[a] += 1
+        second[b] += 1
+        third[c] += 1
+        fourth[d] += 1
     for answer in range(size - size % _WAYS, size):
         counts[row[answer]] += 1
     squares = entropy = largest = groups = 0
@@ -140,7 +144,7 @@ def score_rows(
                 _rank_tile(first, guesses, pitch, size, tile)
                 for m in range(4):
                     own, totals = advance(steps, m * steps_pitch), advance(out, m * out_pitch + top)
-                    _add_steps(tile, guesses, size, own, m != _WORST, totals)
+                    _add_steps(tile, guesses, size, own, m != WORST, totals)
                 continue
             for guess in range(guesses):
                 row = advance(first, guess * pitch)
@@ -150,7 +154,73 @@ def score_rows(
                     costs = _sparse_subset(row, size, n_log_n, counts)
                 for m in range(4):
                     at = m * out_pitch + top + guess
-                    out[at] = max(out[at], costs[m]) if m == _WORST else out[at] + costs[m]
+                    out[at] = max(out[at], costs[m]) if m == WORST else out[at] + costs[m]
+    return 0
+
+
+@inline
+def _with_group(sums: Sums, cell: int, n_log_n: Pointer) -> Sums:
+    weight, size = cell >> 32, cell & 0xFFFFFFFF
+    products, entropy, largest, groups, squares = sums
+    return (
+        products + weight * size,
+        entropy + n_log_n[weight],
+        max(largest, size),
+        groups + (size > 0),
+        squares + size * size,
+    )
+
+
+@jit
+def _add_in_turns(row: Pointer, adds: Pointer, size: int, even: Pointer, odd: Pointer) -> None:
+    for answer in range(0, size - 3, 4):
+        even[row[answer]] += adds[answer]
+        odd[row[answer + 1]] += adds[answer + 1]
+        even[row[answer + 2]] += adds[answer + 2]
+        odd[row[answer + 3]] += adds[answer + 3]
+    for answer in range(size & -4, size):
+        even[row[answer]] += adds[answer]
+
+
+@jit
+def weigh_rows(
+    rows: Pointer,
+    count: int,
+    starts: Pointer,
+    subsets: int,
+    patterns: int,
+    n_log_n: Pointer,
+    adds: Pointer,
+    cells: Pointer,
+    out: Pointer,
+    out_pitch: int,
+) -> int:
+    """As `score_rows`, with weights. It writes sums over the groups, from which the costs follow.
+
+    adds   (members,)         weight << 32 | 1, so that one cell keeps a group's weight and size
+    cells  (2, patterns)      zeros, before and after; one row does if no subset is dense
+    out    (5, out_pitch)     Σ W n, Σ W log W, the largest n, the groups, Σ n²
+    """
+    keep_loops_rolled()
+    odd = advance(cells, patterns)
+    for guess in range(count):
+        row = advance(rows, guess * starts[subsets])
+        sums = (0, 0, 0, 0, 0)
+        for subset in range(subsets):
+            start, stop = starts[subset], starts[subset + 1]
+            if 2 * (stop - start) >= patterns:
+                _add_in_turns(advance(row, start), advance(adds, start), stop - start, cells, odd)
+                for pattern in range(patterns):
+                    sums = _with_group(sums, cells[pattern] + odd[pattern], n_log_n)
+                    cells[pattern] = odd[pattern] = 0
+                continue
+            for answer in range(start, stop):
+                cells[row[answer]] += adds[answer]
+            for answer in range(start, stop):
+                sums = _with_group(sums, cells[row[answer]], n_log_n)
+                cells[row[answer]] = 0
+        for column in range(5):
+            out[column * out_pitch + guess] = sums[column]
     return 0
 
 

@@ -1,12 +1,12 @@
 """Scores sets exactly. The groups that a prefix leaves are found once, for all its partners."""
 
+from gpu_words.backends.cpu.kernels.weighing import EXPECTED, METRICS, WORST, weighted_step
 from gpu_words.backends.layouts.sets import Matrix, Runs
 from gpu_words.backends.native.hashing import join_group
 from gpu_words.backends.native.jit import Pointer, jit
 from gpu_words.backends.native.simd import advance, keep_loops_rolled
 
 _STRIDE = 16  # Answers between two looks at the limit.
-_METRICS, _WORST = 4, 2
 
 
 @jit
@@ -78,16 +78,21 @@ def group_by_prefix(matrix: Matrix, first: int, second: int) -> int:
 def cost_with(matrix: Matrix, size: int, partner: int, metric: int, limit: int) -> int:
     """Exact up to `limit`. A cost only grows as answers are added, so it stops once past that."""
     row, (members, starts) = advance(matrix.patterns, partner * matrix.width), matrix.groups
-    steps, seen = advance(matrix.steps, metric * matrix.steps_pitch), advance(matrix.seen, 1)
-    epoch, cost, place = matrix.seen[0], 0, 0
-    while metric != _WORST and place + _STRIDE <= size and cost <= limit:
+    steps = advance(matrix.steps, (EXPECTED if metric == METRICS else metric) * matrix.steps_pitch)
+    seen, epoch, cost, place = advance(matrix.seen, 1), matrix.seen[0], 0, 0
+    while matrix.scales.is_weighted and metric < WORST and place < size and cost <= limit:
+        pattern = row[members[place]]
+        earlier = join_group(seen, pattern, epoch + starts[place])
+        cost += weighted_step(matrix.scales, metric, members[place], pattern, earlier)
+        place += 1
+    while metric != WORST and place + _STRIDE <= size and cost <= limit:
         for offset in range(_STRIDE):
             pattern = row[members[place + offset]]
             cost += steps[join_group(seen, pattern, epoch + starts[place + offset])]
         place += _STRIDE
     while place < size and cost <= limit:
         step = steps[join_group(seen, row[members[place]], epoch + starts[place])]
-        cost = max(cost, step) if metric == _WORST else cost + step
+        cost = max(cost, step) if metric == WORST else cost + step
         place += 1
     matrix.seen[0] = epoch + place
     return cost
@@ -97,14 +102,15 @@ def cost_with(matrix: Matrix, size: int, partner: int, metric: int, limit: int) 
 def score_sets(
     matrix: Matrix, sets: Pointer, count: int, words: int, limit: int, out: Pointer
 ) -> int:
-    """sets (count, words): two or three rows of the matrix.  out (count, metrics)"""
+    """sets (count, words): two or three rows of the matrix.  out (count, cost columns)"""
     keep_loops_rolled()
     first = second = size = -1
+    columns = METRICS + matrix.scales.is_weighted
     for number in range(count):
         ids = advance(sets, number * words)
         if ids[0] != first or ids[words - 2] != second:
             first, second = ids[0], ids[words - 2]
             size = group_by_prefix(matrix, first, second)
-        for metric in range(_METRICS):
-            out[number * _METRICS + metric] = cost_with(matrix, size, ids[words - 1], metric, limit)
+        for metric in range(columns):
+            out[number * columns + metric] = cost_with(matrix, size, ids[words - 1], metric, limit)
     return 0
