@@ -16,7 +16,7 @@ class PlainCommand(TyperCommand):
             return super().parse_args(ctx, args)
         except typer.BadParameter as error:
             text = error.message.removeprefix("Value error, ")
-            if "valid integer" in text or "as an integer" in text:
+            if "a valid int" in text or "as an integer" in text:
                 text = "give a whole number."
             elif len(text) > _LONGEST:
                 text = f"{text[:40]} ... {text[60 - _LONGEST :]}"
