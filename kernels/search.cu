@@ -40,7 +40,7 @@ try_guesses(const int* places, const int* starts, int* bounds, int goal, int low
             groups += parts.count, base += n;
             total += is_too_late(rules, n, parts.groups, parts.is_candidate)
                          ? IMPOSSIBLE
-                         : least_of_guess(goal, n, parts.groups + parts.is_candidate);
+                         : least_of_split(members_of(record), n, rules, goal, guess, parts.groups + parts.is_candidate);
         }
         total = try_groups<0>(groups, total, goal, guess, bound, limits, requests);
         if (lane_id() != 0 || total >= bound) continue;
@@ -64,6 +64,16 @@ bound_guesses(const int* places, const int* starts, const int* firsts, int* leas
     int costs[4] = {0, 0, 0, 0};
     for (int at = starts[slot]; at < stop; ++at) {
         const Record* record = record_at(places[at]);
+        if (is_weighted(record->rules)) {
+            const int weight = weight_by_warp(members_of(record), record->size);
+            int merged[4];
+            merged_by_four(members_of(record), record->size, record->rules, first, IMPOSSIBLE, merged);
+            tally(CELLS, record->size * (to - from));
+#pragma unroll
+            for (int k = 0; k < 4; ++k)
+                costs[k] = min(costs[k] + least_of_merging(weight, merged[k], 0), IMPOSSIBLE);
+            continue;
+        }
         const u32 four = groups_of_four(members_of(record), record->size, record->rules, first);
         tally(CELLS, record->size * (to - from));
 #pragma unroll
@@ -82,15 +92,21 @@ bound_guesses(const int* places, const int* starts, const int* firsts, int* leas
         const Record* record = record_at(places[at]);
         for (int i = lane_id(); i < record->size; i += WARP) {
             const int guess = tables.guess_of[members_of(record)[i]];
-            if (guess >= from && guess < to) row[guess] -= 1;
+            if (guess >= from && guess < to) row[guess] -= is_weighted(record->rules) ? weight_of(members_of(record)[i]) : 1;
         }
     }
 }
 
+// Without weights, no two bounds of one position are LEVELS apart; a slot's that are count as equal.
+// Weighted bounds lie far apart, so they rank by the first five bits of their excess.
+__device__ __forceinline__ int level_of(int excess) {
+    const int shift = WEIGHTED ? max(0, 27 - __clz(excess)) : 0;
+    return min(16 * shift + (excess >> shift), LEVELS - 1);
+}
+static_assert(LEVELS == 8 * WARP, "a lane owns 8 levels");
+
 // Lists a range of each slot's guesses that are bounded `below`, by bound and then by the alphabet.
-// No two bounds of one position are 255 apart; a slot's that are count as equal.
-// `size` counts every task, also past
-// `room`. A warp owns a slot.
+// `size` counts every task, also past `room`. A warp owns a slot.
 extern "C" __global__ void __launch_bounds__(WARP * WARPS)
 list_tasks(const int* least, const int* below, int slots, int first_rank, int stop_rank, int* tasks,
            u64 room, u64* size) {
@@ -112,7 +128,7 @@ list_tasks(const int* least, const int* below, int slots, int first_rank, int st
     for (int i = 0; i < 8; ++i) ranks[8 * lane + i] = 0;
     __syncwarp();
     for (int guess = lane; guess < guesses; guess += WARP)
-        if (row[guess] < limit) atomicAdd(ranks + min(row[guess] - lowest, 255), 1);
+        if (row[guess] < limit) atomicAdd(ranks + level_of(row[guess] - lowest), 1);
     __syncwarp();
     int mine = 0;
     for (int i = 0; i < 8; ++i) mine += ranks[8 * lane + i];
@@ -124,7 +140,7 @@ list_tasks(const int* least, const int* below, int slots, int first_rank, int st
     for (int i = lane; i - lane < guesses; i += WARP) {
         const int guess = tables.by_alphabet[min(i, guesses - 1)], cost = row[guess];
         const bool is_listed = i < guesses && cost < limit;
-        const int level = is_listed ? min(cost - lowest, 255) : 256;
+        const int level = is_listed ? level_of(cost - lowest) : LEVELS;
         const u32 peers = __match_any_sync(ALL_LANES, level);
         const int rank = is_listed ? ranks[level] + __popc(peers & lanes_below()) : -1;
         __syncwarp();

@@ -196,8 +196,8 @@ def games(strategy, guesses, answers, mode, opener=None, weights=None):
 class Exhaustive:
     """Optimal play by trying every guess everywhere. A cost is inf if nothing fits."""
 
-    def __init__(self, guesses, answers, mode="normal", turns=()):
-        self.mode, self.words = mode, tuple(sorted({*guesses, *answers}))
+    def __init__(self, guesses, answers, mode="normal", turns=(), weights=None):
+        self.mode, self.words, self.weights = mode, tuple(sorted({*guesses, *answers})), weights
         self.legal, self.candidates = self.words, tuple(answers)
         for guess, answer in turns:
             ((feedback, _),) = split(guess, [answer]).items()
@@ -215,7 +215,7 @@ class Exhaustive:
     def _total(self, opening, legal, candidates, left):
         if not opening:
             return self._best(legal, candidates, left)
-        guess, cost = opening[0], len(candidates) if left > 0 else math.inf
+        guess, cost = opening[0], weight_of(candidates, self.weights) if left > 0 else math.inf
         for feedback, group in split(guess, candidates).items():
             if group != [guess]:
                 still = tuple(word for word in legal if is_legal(word, guess, feedback, self.mode))
@@ -226,7 +226,7 @@ class Exhaustive:
         if left <= 0:
             return math.inf
         if len(candidates) == 1:
-            return 1
+            return weight_of(candidates, self.weights)
         return min(self._total((guess,), legal, candidates, left) for guess in legal)
 
 

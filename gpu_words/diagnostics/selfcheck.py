@@ -39,7 +39,8 @@ def check_backend(backend: str = "auto", threads: int | None = None) -> dict[str
         "triples": partial(_check_sets, 3, False),
         "triples with repeats": partial(_check_sets, 3, True),
         "word-distances": _check_word_distances,
-        "optimal play": _check_optimal,
+        "optimal play": partial(_check_optimal, False),
+        "optimal play, weighted": partial(_check_optimal, True),
     }
     return {title: check(name, threads) for title, check in checks.items()}
 
@@ -158,14 +159,16 @@ def _check_word_distances(backend: str, threads: int | None) -> bool:
     return {row.word: row.score for row in found} == {word: score(word) for word in words}
 
 
-def _check_optimal(backend: str, threads: int | None) -> bool:
+def _check_optimal(is_weighted: bool, backend: str, threads: int | None) -> bool:
     words = tuple(_words(16, 3, 7))
+    weights = {word: 3 ** (number % 5 * is_weighted) for number, word in enumerate(words)}
 
     def total(guess: str, candidates: tuple[str, ...]) -> int:
         groups: dict[int, tuple[str, ...]] = {}
         for answer in set(candidates) - {guess}:
             groups[pattern(guess, answer)] = (*groups.get(pattern(guess, answer), ()), answer)
-        return len(candidates) + sum(least(tuple(sorted(group))) for group in groups.values())
+        weight = sum(weights[answer] for answer in candidates)
+        return weight + sum(least(tuple(sorted(group))) for group in groups.values())
 
     @cache
     def least(candidates: tuple[str, ...]) -> int:
@@ -173,5 +176,7 @@ def _check_optimal(backend: str, threads: int | None) -> bool:
         return min(total(guess, candidates) for guess in useful)
 
     count = len(words)
-    found = rank_optimal(words, words, count, max_guesses=count, backend=backend, threads=threads)
+    found = rank_optimal(
+        words, words, count, max_guesses=count, weights=weights, backend=backend, threads=threads
+    )
     return {result.opener: result.total for result in found} == {w: total(w, words) for w in words}

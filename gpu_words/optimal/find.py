@@ -154,8 +154,9 @@ def _totals(ranking: Ranking) -> list[OptimalResult]:
     totals: dict[tuple[int, ...], int | None] = dict(ranking.best())
     for opener in sorted(ranking.job.openers):
         totals.setdefault((*question.after, opener))
-    proven, games = not question.settings.breadth, len(question.start.members)
+    proven, weights = not question.settings.breadth, question.weights
+    whole = weights.unit * weights.total([question.start])
     return [
-        OptimalResult(ranking.spell(words), proven, total, total and total / games, rank=rank)
+        OptimalResult(ranking.spell(words), proven, total, total and total / whole, rank=rank)
         for rank, (words, total) in enumerate(totals.items(), 1)
     ]

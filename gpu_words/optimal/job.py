@@ -49,8 +49,9 @@ class OptimalJob:
         return kind(question, self.openers, self.keep, search)
 
     def opening(self, entry: Entry) -> Opening:
-        cost, number = entry
-        if self.question.size == 2:
-            return Opening(divmod(number, len(self.game.guesses)), cost)
-        opener = self.openers[number] if self.question.objective == "worst" else number
-        return Opening((*self.question.after, opener), cost)
+        (cost, number), question = entry, self.question
+        if question.objective == "worst":
+            return Opening((*question.after, self.openers[number]), cost)
+        digits = divmod(number, len(self.game.guesses))[-question.size :]
+        words = question.tie_order[list(digits)].tolist()
+        return Opening((*question.after, *words), cost * question.weights.unit)

@@ -8,6 +8,8 @@ from gpu_words.game.game import Game, word_sequence
 from gpu_words.game.node import Node, Turn, children
 from gpu_words.game.turns import TypedTurn, replay
 from gpu_words.optimal.search import Settings, check_search_fits
+from gpu_words.optimal.weights import Weights
+from gpu_words.support.arrays import Array
 from gpu_words.support.errors import InputError, check_choice, check_integer
 from gpu_words.support.lazy import cached_property
 
@@ -47,11 +49,22 @@ class Question:
         self = cls(game, settings, frozenset(given), start.turns, tuple(fixed), size, objective)
         self._refuse_conflicts()
         check_search_fits(game)
+        if objective == "mean":
+            self.weights.check_costs_fit(settings.max_guesses, len(fixed) + size - 1)
         return self
 
     @cached_property
     def start(self) -> Node:
         return Node.start(self.game, self.settings.mode).after_all(self.turns)
+
+    @cached_property
+    def weights(self) -> Weights:
+        return Weights(self.game)
+
+    @cached_property
+    def tie_order(self) -> Array:
+        """Every guess. Of two openers with one total, the earlier is the better."""
+        return self.weights.tie_order(self.roots)
 
     @property
     def roots(self) -> list[Node]:
@@ -60,7 +73,7 @@ class Question:
 
     @property
     def spent(self) -> int:
-        """The total of guesses that the fixed words take."""
+        """The cost of the fixed words."""
         return self._played_blind[1]
 
     @property
@@ -92,7 +105,7 @@ class Question:
     def _played_blind(self) -> tuple[list[Node], int, int]:
         nodes, spent, longest = [self.start], 0, 0
         for guess in self.after:
-            spent, longest = spent + sum(len(node.members) for node in nodes), longest + bool(nodes)
+            spent, longest = spent + self.weights.total(nodes), longest + bool(nodes)
             nodes = [n for n in nodes and children(nodes, [guess] * len(nodes)) if not n.is_won]
         return nodes, spent, longest
 

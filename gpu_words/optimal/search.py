@@ -16,6 +16,7 @@ from gpu_words.game.metrics import Metric
 from gpu_words.game.node import Node, children
 from gpu_words.game.rules import Rules
 from gpu_words.game.split import Groups
+from gpu_words.optimal.weights import Weights
 from gpu_words.support.arrays import Array
 from gpu_words.support.errors import check_integer
 from gpu_words.support.lazy import cached_property
@@ -50,7 +51,10 @@ class Settings:
 
 
 class Search:
-    """A game may take `limit` guesses where that is given, and else the settings' number."""
+    """A game may take `limit` guesses where that is given, and else the settings' number.
+
+    Costs are by `weights`.
+    """
 
     def __init__(
         self,
@@ -62,6 +66,7 @@ class Search:
         """`ranked` is `promising_first` of all answers, if that is at hand."""
         check_search_fits(game)
         self.game, self.settings, self.backend, self._ranked = game, settings, backend, ranked
+        self.weights = Weights(game)
 
     @cached_property
     def prover(self) -> Prover:
@@ -69,15 +74,19 @@ class Search:
         order, costs = self._ranked or promising_first([Node.start(game, "normal")], self.backend)
         groups = len(game.answers) - costs[:, Metric.groups]
         holders, clue_rows = Rules(game, self.settings.mode).clues()
+        weights = self.weights.of_answers.astype(np.int32)
+        heaviest = np.argsort(-weights, kind="stable")
         problem = Problem(
             guesses=game.guess_letters[order],
-            answers=game.answer_letters,
+            answers=game.answer_letters[heaviest],
+            weights=None if self.weights.are_equal else weights[heaviest],
+            answer_ids=np.argsort(heaviest),
             order=order.astype(np.int32),
             most_groups=groups[order].astype(np.int32),
-            guess_of_answer=np.argsort(order)[game.guess_of_answer].astype(np.int32),
+            guess_of_answer=np.argsort(order)[game.guess_of_answer[heaviest]].astype(np.int32),
             holders=holders.take(order, axis=1),
-            clue_rows=clue_rows,
-            families=game.families,
+            clue_rows=clue_rows[heaviest],
+            families=game.families[heaviest],
         )
         breadth = min(self.settings.breadth, len(order))
         backend = self.backend
@@ -110,7 +119,7 @@ class Search:
     ) -> list[int | None]:
         """An optimal guess for each node, the same in every run. None where nothing fits."""
         guesses: dict[Node, int | None] = {
-            node: min(node.candidates().tolist()) if len(node.members) <= left else None
+            node: self.weights.heaviest(node) if len(node.members) <= left else None
             for node, left in zip(nodes, self.guesses_left(nodes, limit), strict=True)
             if len(node.members) <= 2
         }
@@ -146,7 +155,11 @@ class Search:
                 else:
                     nodes.append(child)
         share.finish()
-        return Tree(tuple(games[answer] for answer in start.members.tolist()))
+        weights = self.game.weights
+        return Tree(
+            tuple(games[answer] for answer in start.members.tolist()),
+            None if weights is None else tuple(weights[start.members].tolist()),
+        )
 
     def guesses_left(self, nodes: Sequence[Node], limit: int | None = None) -> list[int]:
         most = min(limit or self.settings.max_guesses, _MANY_GUESSES)

@@ -15,6 +15,7 @@ from gpu_words.support.lazy import cached_property
 from gpu_words.support.progress import Share
 
 SPLIT_MEMBERS = 1 << 19  # Openers times candidates, that are split at a time.
+GAIN_STEPS = 128  # Pairs share a bound if their gains differ by less than the weight over this.
 
 
 class OpenerWorker:
@@ -48,21 +49,25 @@ class OpenerWorker:
         places[list(self._order)] = np.arange(len(self._order))
         return places
 
+    @cached_property
+    def _tie_ranks(self) -> Array:
+        return np.argsort(self._question.tie_order)
+
     def _chunks(self, count: int) -> list[slice]:
         step = max(1, SPLIT_MEMBERS // len(self._question.start.members))
         return [slice(start, start + step) for start in range(0, count, step)]
 
 
 class MeanWorker(OpenerWorker):
-    """An entry is (total, opener)."""
+    """An entry is (total, the opener's place in the order of ties)."""
 
     def _entries(self, openers: Array, bound: Entry | None, share: Share) -> tuple[Array, Array]:
-        question, limit = self._question, IMPOSSIBLE
+        question, limit, ranks = self._question, IMPOSSIBLE, self._tie_ranks[openers]
         if bound is not None:
-            limit = bound[0] - question.spent + int(openers.min() < bound[1])
+            limit = bound[0] - question.spent + int(ranks.min() < bound[1])
         costs = self.search.costs(question.roots, openers, share, limit)
         fits = costs < IMPOSSIBLE
-        return openers[fits], np.column_stack([costs[fits] + question.spent, openers[fits]])
+        return openers[fits], np.column_stack([costs[fits] + question.spent, ranks[fits]])
 
 
 class WorstWorker(OpenerWorker):
@@ -110,7 +115,8 @@ class WorstWorker(OpenerWorker):
 class PairWorker(OpenerWorker):
     """A part is a word with each less promising one. An entry is (total, both words as digits).
 
-    Either order leaves the same groups. They differ only in that an answer wins sooner if first.
+    A digit is a place in the order of ties. Either order leaves the same groups. They differ only
+    in that an answer wins sooner if first, so putting a heavier partner first is a *gain*.
     """
 
     def _entries(self, openers: Array, bound: Entry | None, share: Share) -> tuple[Array, Array]:
@@ -118,35 +124,50 @@ class PairWorker(OpenerWorker):
         for chunk, part in zip(chunks, share.split(*[1] * len(chunks)), strict=True):
             self._search_pairs(openers[chunk], leaders, part)
         entries = leaders.outcome().entries
-        pairs = np.divmod(entries[:, 1], len(self._game.guesses))
+        pairs = self._question.tie_order[
+            np.stack(np.divmod(entries[:, 1], len(self._game.guesses)))
+        ]
         return np.where(self._places[pairs[0]] < self._places[pairs[1]], *pairs), entries
 
     def _search_pairs(self, leads: Array, leaders: Leaders, share: Share) -> None:
-        game, prover, forests = self._game, self.search.prover, self._forests(leads)
-        answers = len(game.answers)
+        prover, forests, weights = self.search.prover, self._forests(leads), self._guess_weights
+        whole = int(weights.sum())
 
-        def bounds() -> Array:
-            """A tie may win by the alphabet, and the other order may save a guess."""
+        def bounds(gains: Array) -> Array:
+            """A tie may still win."""
             if leaders.bound is None:
-                return np.full(len(leads), IMPOSSIBLE)
-            return leaders.bound[0] - answers + 1 + ~self._is_answer[leads]
+                return np.full(len(gains), IMPOSSIBLE)
+            return leaders.bound[0] - whole + 1 + gains
 
-        tasks = prover.later_guesses(forests, leads, bounds())
-        tasks, count = tasks[np.argsort(tasks[:, 2], kind="stable")], self._keep
-        while len(tasks := tasks[tasks[:, 2] < bounds()[tasks[:, 0]]]):
+        def gains(tasks: Array) -> Array:
+            gains: Array = np.maximum(0, weights[tasks[:, 1]] - weights[leads[tasks[:, 0]]])
+            return gains
+
+        def try_pairs(tasks: Array, share: Share) -> None:
+            tasks, most = tasks[np.argsort(tasks[:, 0], kind="stable")], np.zeros_like(leads)
+            np.maximum.at(most, tasks[:, 0], gains(tasks))
+            costs = prover.costs(forests, tasks[:, :2], bounds(most), COST, share)
+            tasks, costs = tasks[costs < IMPOSSIBLE], costs[costs < IMPOSSIBLE]
+            numbers = self._in_better_order(leads[tasks[:, 0]], tasks[:, 1])
+            leaders.add(Outcome(np.column_stack([whole + costs - gains(tasks), numbers])))
+            leaders.outcome()
+
+        tasks = prover.later_guesses(forests, leads, bounds(weights.max() - weights[leads]))
+        tasks, count = tasks[np.argsort(tasks[:, 2] - gains(tasks), kind="stable")], self._keep
+        while len(tasks := tasks[tasks[:, 2] < bounds(gains(tasks))]):
             count = count if leaders.bound is None else 16 * count
             wave, tasks = tasks[:count], tasks[count:]
-            wave = wave[np.argsort(wave[:, 0], kind="stable")]
-            part, share = share.split(len(wave), len(tasks))
-            costs = prover.costs(forests, wave[:, :2], bounds(), COST, part)
-            fits = costs < IMPOSSIBLE
-            lead, partner = leads[wave[fits, 0]], wave[fits, 1].astype(np.int64)
-            gain = self._is_answer[partner].astype(np.int64) - self._is_answer[lead]
-            is_swapped = (gain > 0) | (gain == 0) & (partner < lead)
-            first, second = np.where(is_swapped, [partner, lead], [lead, partner])
-            totals = answers + costs[fits] - (gain > 0)
-            leaders.add(Outcome(np.column_stack([totals, first * len(game.guesses) + second])))
-            leaders.outcome()
+            steps, left = gains(wave) // max(2, whole // GAIN_STEPS), len(wave) + len(tasks)
+            for step, size in np.column_stack(np.unique(steps, return_counts=True)).tolist():
+                part, share = share.split(size, left := left - size)
+                try_pairs(wave[steps == step], part)
+
+    def _in_better_order(self, leads: Array, partners: Array) -> Array:
+        gains, ranks = self._guess_weights[partners] - self._guess_weights[leads], self._tie_ranks
+        is_swapped = (gains > 0) | (gains == 0) & (partners < leads)
+        first, second = ranks[np.where(is_swapped, [partners, leads], [leads, partners])]
+        numbers: Array = first * len(ranks) + second
+        return numbers
 
     def _forests(self, leads: Array) -> Forests:
         groups, parents, patterns = self._split_roots(leads)
@@ -162,5 +183,5 @@ class PairWorker(OpenerWorker):
         return Forests(positions, np.searchsorted(parents, np.arange(len(leads) + 1)))
 
     @cached_property
-    def _is_answer(self) -> Array:
-        return np.isin(np.arange(len(self._game.guesses)), self._game.guess_of_answer)
+    def _guess_weights(self) -> Array:
+        return self._question.weights.of_guesses([self._question.start])

@@ -33,9 +33,11 @@ class Optimal:
         threads: int | None,
     ) -> None:
         from gpu_words.optimal.search import Settings  # Most games need none of the search.
+        from gpu_words.optimal.weights import Weights
 
         self._game, self._where = game, (backend, threads)
         self._settings = Settings.checked(hard, max_guesses, breadth)
+        Weights(game).check_costs_fit(self._settings.max_guesses)
         self._search: Search | None = None
         self._has_failed = False
 
@@ -63,8 +65,10 @@ class Optimal:
         from gpu_words.backends.layouts.search import IMPOSSIBLE
 
         with track("searching") as task:
-            totals = self._search_for([node]).costs([node], guesses, Share(task)).tolist()
-        return [total / len(node.members) if total < IMPOSSIBLE else None for total in totals]
+            search = self._search_for([node])
+            totals = search.costs([node], guesses, Share(task)).tolist()
+        weight = search.weights.total([node])
+        return [total / weight if total < IMPOSSIBLE else None for total in totals]
 
     def _search_for(self, nodes: Sequence[Node]) -> Search:
         from gpu_words.optimal.search import Search, search_seconds

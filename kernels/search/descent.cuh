@@ -77,6 +77,37 @@ __device__ __forceinline__ int try_groups(int count, int total, int goal, int gu
     return min(total, IMPOSSIBLE);
 }
 
+__device__ __forceinline__ int remember(Record* record, int best, bool is_exact) {
+    if (lane_id() == 0) atomicMax(&record->known, at_least(best, is_exact || best == IMPOSSIBLE).packed);
+    return best;
+}
+
+#if WEIGHTED
+// The rest of `solve` for a weighted position, whose members are in the frame.
+template <int depth>
+__device__ __noinline__ int solve_by_weight(Record* record, int n, int rules, int floor, int bound,
+                                            Limits limits) {
+    auto* frame = own_frames()->deeper + (depth - 1);
+    Queue* queue = own_frames()->queues + (depth - 1);
+    start_queue(queue, frame->members, n, bound);
+    int best = IMPOSSIBLE;
+    bool is_exact = false;
+    while (floor < bound) {
+        const Move move = next_move(queue, frame->members, n, rules, bound);
+        if (move.least >= bound) return remember(record, min(best, move.least), is_exact);
+        if (__any_sync(ALL_LANES, clock64() > limits.task_deadline || is_full())) return GAVE_UP;
+        const Parts parts =
+            split(frame->members, n, rules, move.guess, frame->split.groups, frame->split.sorted, 0);
+        if (is_too_late(rules, n, parts.groups, parts.is_candidate)) continue;
+        const int total = try_groups<depth>(parts.count, move.least, COST, move.guess, bound, limits, nullptr);
+        if (total == GAVE_UP) return GAVE_UP;
+        best = min(best, total);
+        if (total < bound) bound = total, is_exact = true;
+    }
+    return remember(record, best, is_exact);
+}
+#endif
+
 // The cost of a record's position, trying guesses best first.
 template <int depth>
 __device__ __noinline__ int solve(int place, int bound, Limits limits) {
@@ -91,6 +122,9 @@ __device__ __noinline__ int solve(int place, int bound, Limits limits) {
     __syncwarp();
     for (int i = lane_id(); i < n; i += WARP) frame->members[i] = __ldcg(members_of(record) + i);
     __syncwarp();
+#if WEIGHTED
+    if (goal == COST) return solve_by_weight<depth>(record, n, rules, known.least(), bound, limits);
+#endif
     const int fewest = score_guesses(frame->members, n, rules, frame->scores);
     __syncwarp();
     int best = IMPOSSIBLE;
@@ -127,6 +161,5 @@ __device__ __noinline__ int solve(int place, int bound, Limits limits) {
             break;
         }
     }
-    if (lane_id() == 0) atomicMax(&record->known, at_least(best, is_exact || best == IMPOSSIBLE).packed);
-    return best;
+    return remember(record, best, is_exact);
 }

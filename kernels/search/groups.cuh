@@ -72,9 +72,11 @@ __device__ __noinline__ int recall(Group* groups, int count, const u16* sorted, 
         Group group = groups[number];
         const u16* own = sorted + group.start;
         group.rules = rules_after(group.rules, guess, own[0], group.size);
-        const int goal = goal_of(group.rules), plain = least_of_group(goal, group.size);
+        const int goal = goal_of(group.rules);
+        int plain = least_of_group(goal, group.size);
         Bound known = at_least(plain, goal == FITS && group.size <= guesses_left(group.rules));
-        if (!known.is_exact() && group.size <= TINY)
+        if (is_weighted(group.rules)) known = weighted_glance(own, group.size, group.rules, &plain);
+        else if (!known.is_exact() && group.size <= TINY)
             known = glance(group.size, group.rules, score_tiny(own, group.size));
         if (!known.is_exact() && (group.record = find(own, group.size, group.rules)))
             known.packed = max(known.packed, __ldcg(&record_at(group.record)->known));
@@ -107,17 +109,19 @@ __device__ __forceinline__ void update(Group* group, int least, int record) {
     __syncwarp();
 }
 
-// Asks the host for the groups that are still open. They share the slack by size, so if each
-// reaches its share, the guess is ruled out in one round.
+__device__ __forceinline__ int measure(Group group) { return is_weighted(group.rules) ? group.least : group.size; }
+
+// Asks the host for the groups that are still open. They share the slack by their measure, so if
+// each reaches its share, the guess is ruled out in one round.
 __device__ __noinline__ void hand_back(const Group* groups, int count, int slack, int* requests) {
-    int weight = 0;
+    int whole = 0;
     for (int number = lane_id(); number < count; number += WARP)
-        if (groups[number].record > 0) weight += groups[number].size;
-    weight = warp_sum(weight);
+        if (groups[number].record > 0) whole += measure(groups[number]);
+    whole = warp_sum(whole);
     for (int number = lane_id(); number < count; number += WARP) {
         const Group group = groups[number];
         if (group.record <= 0) continue;
-        const int share = (int)(((i64)slack * group.size + weight - 1) / weight);
+        const int share = (int)(((i64)slack * measure(group) + whole - 1) / whole);
         const int wanted = slack < IMPOSSIBLE / 2 ? group.least + share : IMPOSSIBLE;
         if (atomicMax(&record_at(group.record)->wanted, wanted) == 0)
             requests[atomicAdd(tables.counters + REQUESTS, 1ull)] = group.record;

@@ -1,6 +1,7 @@
 // What all warps of the search share, and what each has to itself. Patterns are one byte.
 // The host defines the constants of layouts/search.py, and: ANSWERS and PITCH (the guesses), both
-// rounded up; HARD and STATS, each 0 or 1; LARGEST, DEPTHS, WARPS, MIN_BLOCKS and FRAME_BYTES.
+// rounded up; HARD, WEIGHTED and STATS, each 0 or 1; LARGEST, DEPTHS, WARPS, MIN_BLOCKS and
+// FRAME_BYTES.
 
 constexpr int CHUNKS = PITCH / 1024, PLACES = 5, CLUES = 2 * PLACES;
 constexpr int FAMILY = 32;  // Members of a family that are looked at.
@@ -14,6 +15,7 @@ struct Tables {
     const u32* holders;      // (rows, PITCH / 32) the guesses that use a clue; row 0 has them all
     const int* clue_rows;    // (ANSWERS, CLUES) an answer's greens, and its nth copy of each letter
     const int* families;     // (ANSWERS, PLACES)
+    const int* weights;      // (ANSWERS,) descending
     u8* frames;              // (warps, FRAME_BYTES)
     u64 guesses, all_green;
     u64* counters;
@@ -36,6 +38,13 @@ struct Split {
     Group groups[size / 3 + 1];
     u16 sorted[size], family[FAMILY];
 };
+// What is left to try on a weighted position.
+struct Queue {
+    int merged[PITCH];           // the weight that each guess merges
+    int of_runs[WARP];           // the least of each run of those
+    int of_candidates[LARGEST];  // each one's bound
+    int weight, is_weighed;
+};
 struct Frames {
     Split<ANSWERS> top;
     struct {
@@ -43,6 +52,9 @@ struct Frames {
         u32 scores[PITCH / 4];
         u16 members[LARGEST];
     } deeper[DEPTHS - 1];
+#if WEIGHTED
+    Queue queues[DEPTHS - 1];
+#endif
 };
 static_assert(sizeof(Frames) <= FRAME_BYTES && FAMILY <= LARGEST, "the host's sizes are too small");
 
@@ -66,6 +78,8 @@ __device__ __forceinline__ void tally(int counter, u64 amount) {
 
 __device__ __forceinline__ int goal_of(int rules) { return rules & 1; }
 __device__ __forceinline__ int guesses_left(int rules) { return rules % (1 << SHOWN_SHIFT) >> 1; }
+// What fits does not depend on weights.
+__device__ __forceinline__ bool is_weighted(int rules) { return WEIGHTED && goal_of(rules) == COST; }
 
 // A legal guess reveals all that earlier ones did. n candidates never need over n guesses.
 __device__ __forceinline__ int rules_after(int rules, int guess, int first_member, int size) {

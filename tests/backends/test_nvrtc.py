@@ -87,10 +87,12 @@ def test_kernels_compile_with_no_warning_stack_or_spill(family, macros, architec
     assert {name: sizes for name, sizes in usage.items() if any(sizes)} == {}
 
 
-@pytest.mark.parametrize(("architecture", "hard"), [(75, False), (120, True)])
-def test_the_search_compiles_with_no_warning_and_a_small_stack(architecture, hard):
+@pytest.mark.parametrize(
+    ("architecture", "hard", "weighted"), [(75, False, False), (120, True, True)]
+)
+def test_the_search_compiles_with_no_warning_and_a_small_stack(architecture, hard, weighted):
     """It is fastest with 64 registers, though it then spills."""
-    macros = search_macros(12972, 2315, hard)
+    macros = search_macros(12972, 2315, hard, weighted)
     log, _ = compile_source(kernel_source("search"), f"sm_{architecture}", **macros)
     assert "warning" not in log.lower(), log
     assert local_memory(log)["try_guesses"][0] < 1500

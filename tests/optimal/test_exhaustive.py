@@ -9,7 +9,17 @@ import pytest
 import gpu_words as gw
 from tests import made_up, reference
 
-SEEDS = range(9)
+WEIGHTED = 50  # The seeds from here to 99 give weights.
+SEEDS = [*range(7), *range(WEIGHTED, WEIGHTED + 4)]
+
+
+def weights_for(answers, seed):
+    """Very uneven, or nearly equal, or rich in ties, or near the largest sum. Never all equal."""
+    pick, most = random.Random(seed), (1 << 20) // len(answers) - 3
+    choices = [[4**n for n in range(9)], [100, 101, 102], [1, 1, 2, 3], [1, most // 2, most]]
+    weights = {word: pick.choice(choices[seed % 4]) for word in answers}
+    weights[answers[0]] = weights[answers[-1]] + 1
+    return weights
 
 
 class Case:
@@ -21,46 +31,72 @@ class Case:
         self.answers = made_up.near_twins(pick.choice([1, 2, 5, 9, 12, 14]), length, letters, seed)
         self.guesses = made_up.words(pick.randint(1, 8), length, letters, seed)
         self.mode, self.most = pick.choice(modes), pick.choice([1, 2, 3, 4, 4, 5, 6])
-        self.oracle = reference.Exhaustive(self.guesses, self.answers, self.mode)
-        self._where = {"backend": backend, "threads": pick.randint(1, 3)}
+        self._where, self.weights = {"backend": backend, "threads": pick.randint(1, 3)}, None
+        if seed % 100 >= WEIGHTED:
+            self.answers = made_up.near_twins(pick.choice([6, 10, 14]), length, letters, seed)
+            self.most = max(self.most, 3)
+            self.weights = weights_for(self.answers, seed)
+        self.oracle = self.oracle_after([])
+
+    def oracle_after(self, turns):
+        return reference.Exhaustive(self.guesses, self.answers, self.mode, turns, self.weights)
 
     @property
     def rules(self):
-        return {"hard": self.mode == "hard", "max_guesses": self.most}
+        return {"hard": self.mode == "hard", "max_guesses": self.most, "weights": self.weights}
 
     def rank(self, top=None, **options):
         return gw.rank_optimal(
             self.guesses, self.answers, top, **self.rules, **self._where, **options
         )
 
-    def check(self, totals, **options):
+    def in_order(self, totals, candidates=None):
+        """(total, opening), with ties to the heaviest candidate and then to the alphabet."""
+        weights = (
+            {word: self.weights[word] for word in candidates or self.answers}
+            if self.weights
+            else {}
+        )
+        ranked = sorted(totals, key=lambda o: (totals[o], [(-weights.get(w, 0), w) for w in o]))
+        return [(totals[opening], opening) for opening in ranked]
+
+    def check(self, totals, candidates=None, **options):
         """The ranking is that of these totals by opening, whole and cut short."""
-        expected = sorted((total, words) for words, total in totals.items() if total < math.inf)
+        expected = [row for row in self.in_order(totals, candidates) if row[0] < math.inf]
         for top in (2, 7):
             results = self.rank(top, **options)
             assert [(r.total, tuple(r.opener.split())) for r in results] == expected[:top]
         return results
 
     def verify(self, result):
-        return gw.verify_tree(result.tree, self.guesses, self.answers, **self.rules)
+        rules = {"hard": self.mode == "hard", "max_guesses": self.most}
+        games = gw.verify_tree(result.tree, self.guesses, self.answers, **rules).games
+        total = sum(len(game) * reference.weight_of(game[-1:], self.weights) for game in games)
+        assert (result.total, result.mean) == (
+            total,
+            total / reference.weight_of(self.answers, self.weights),
+        )
+        return result.tree
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", [*range(16), *range(WEIGHTED, WEIGHTED + 12)])
 def test_every_opener(backend, sizes, seed):
     case = Case(seed, backend)
     totals = {(word,): case.oracle.total((word,), case.most) for word in case.oracle.words}
     for result in case.check(totals):
         assert case.verify(result).total == result.total
-    assert [(r.total or math.inf, (r.opener,)) for r in case.rank(all=True)] == sorted(
-        zip(totals.values(), totals, strict=True)
-    )
+    every, weight = case.rank(all=True), reference.weight_of(case.answers, case.weights)
+    fitting = [row for row in case.in_order(totals) if row[0] < math.inf]
+    unfit = [(None, opening) for opening, total in totals.items() if total == math.inf]
+    assert [(r.total, (r.opener,)) for r in every] == fitting + unfit
+    assert [r.mean for r in every if r.total] == [total / weight for total, _ in fitting]
     for result in case.rank(3, breadth=1):
         assert case.verify(result).total >= totals[result.opener,]
 
 
 @pytest.mark.parametrize("length", [6, 11])
 def test_wide_patterns(backend, length):
-    for seed in range(5):
+    for seed in (0, 1, 2, WEIGHTED, WEIGHTED + 1):
         case = Case(seed, backend, [length])
         case.check({(word,): case.oracle.total((word,), case.most) for word in case.oracle.words})
 
@@ -71,7 +107,8 @@ def test_after_fixed_words(backend, sizes, seed):
     case.most += 1
     after = tuple(case.random.choices(case.oracle.words, k=1 + seed % 2))
     openings = [(*after, word) for word in case.oracle.words]
-    for result in case.check({o: case.oracle.total(o, case.most) for o in openings}, after=after):
+    totals = {opening: case.oracle.total(opening, case.most) for opening in openings}
+    for result in case.check(totals, set(case.answers).difference(after), after=after):
         assert all(game[: len(after)] == after[: len(game)] for game in case.verify(result).games)
 
 
@@ -80,7 +117,7 @@ def test_pairs_in_their_better_order(backend, sizes, seed):
     case = Case(200 + seed, backend, modes=["normal"])
     case.most += 1
     case.guesses.append("z" * len(case.answers[0]))
-    oracle = reference.Exhaustive(case.guesses, case.answers)
+    oracle = case.oracle_after([])
     orders = [(pair, pair[::-1]) for pair in itertools.combinations(oracle.words, 2)]
     best = [min((oracle.total(pair, case.most), pair) for pair in both) for both in orders]
     for result in case.check({pair: total for total, pair in best}, size=2):
@@ -93,19 +130,22 @@ def test_from_a_position(backend, sizes, seed):
     case.most += 1
     case.guesses.append(probe := "z" * (len(case.answers[0]) - 1) + case.answers[0][0])
     answer = case.random.choice(case.answers)
-    oracle = reference.Exhaustive(case.guesses, case.answers, case.mode, [(probe, answer)])
+    oracle = case.oracle_after([(probe, answer)])
     totals = {(word,): oracle.total((word,), case.most - 1) for word in oracle.legal}
     turns = [(probe, gw.pattern(probe, answer))]
-    for result in case.check(totals, turns=turns):
+    for result in case.check(totals, oracle.candidates, turns=turns):
         assert tuple(game[-1] for game in result.tree.games) == oracle.candidates
-    lists, games = (case.guesses, case.answers), len(oracle.candidates)
+    lists, games = (
+        (case.guesses, case.answers),
+        reference.weight_of(oracle.candidates, case.weights),
+    )
     advice = gw.assist(*lists, turns, "optimal", top=3, backend=backend, **case.rules)
     means = [totals[suggestion.word,] / games for suggestion in advice.suggestions]
     assert [suggestion.mean or math.inf for suggestion in advice.suggestions] == means
     assert means[0] == min(totals.values()) / games
 
 
-@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("seed", [*range(12), *range(WEIGHTED, WEIGHTED + 3)])
 def test_the_fewest_guesses_that_guarantee_a_win(backend, sizes, seed):
     case = Case(400 + seed, backend)
     case.most += 2
@@ -118,20 +158,51 @@ def test_the_fewest_guesses_that_guarantee_a_win(backend, sizes, seed):
         assert all(case.verify(result).max == fewest[result.opener] for result in results)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [*range(4), WEIGHTED, WEIGHTED + 1])
 def test_a_review_grades_against_optimal_play(backend, seed):
     answers = made_up.near_twins(12, 3, "abcdefg", seed)
     played = random.Random(seed).sample(answers, 3)
+    weights = weights_for(answers, seed) if seed >= WEIGHTED else None
     review = gw.review(
-        answers, answers, played, strategy="optimal", max_guesses=12, backend=backend
+        answers,
+        answers,
+        played,
+        strategy="optimal",
+        max_guesses=12,
+        backend=backend,
+        weights=weights,
     )
     for number, turn in enumerate(review.turns):
         oracle = reference.Exhaustive(
-            answers, answers, turns=[(w, played[-1]) for w in played[:number]]
+            answers, answers, turns=[(w, played[-1]) for w in played[:number]], weights=weights
         )
-        means = {word: oracle.total((word,), 12 - number) / turn.before for word in oracle.words}
+        weight = reference.weight_of(oracle.candidates, weights)
+        means = {word: oracle.total((word,), 12 - number) / weight for word in oracle.words}
         assert (turn.mean, turn.best_mean) == (means[turn.guess], min(means.values()))
         assert (means[turn.best], turn.skill == 100) == (
             turn.best_mean,
             turn.mean == turn.best_mean,
         )
+
+
+@pytest.mark.parametrize("mode", ["normal", "hard"])
+def test_of_equally_good_guesses_a_tree_has_the_heaviest_candidate(backend, mode):
+    answers, ties = made_up.near_twins(12, 3, "abcde", 1), 0
+    weights = {word: 2 + number % 3 for number, word in enumerate(answers)}
+    results = gw.rank_optimal(
+        answers, answers, 12, hard=mode == "hard", weights=weights, backend=backend
+    )
+    for (opener, _), game in {
+        (game[0], gw.pattern(game[0], game[-1])): game for r in results for game in r.tree.games
+    }.items():
+        if len(game) > 1:
+            oracle = reference.Exhaustive(answers, answers, mode, [(opener, game[-1])], weights)
+            totals = {word: oracle.total((word,), 5) for word in oracle.legal}
+            best = {
+                word: weights[word] * (word in oracle.candidates)
+                for word, total in totals.items()
+                if total == min(totals.values())
+            }
+            assert best[game[1]] == max(best.values())
+            ties += len(set(best.values())) > 1
+    assert ties

@@ -65,6 +65,48 @@ def test_the_tree_is_the_same_on_every_backend_and_thread_count(
     assert rank(backend=backend, threads=3, **options) == expected
 
 
+@pytest.mark.parametrize("options", [{}, {"hard": True}, {"breadth": 2}])
+def test_a_weighted_tree_is_the_same_everywhere(backend, request, wordle_answers, options):
+    words = wordle_answers[::19]
+    weights = {word: 5000 // (1 + number * 37 % 122) for number, word in enumerate(words)}
+    lists = [*words, "fuzzy"], words
+    find = partial(gw.find_optimal, *lists, openers=["fuzzy"], weights=weights, **options)
+    expected = find(backend="cpu", threads=1)
+    assert find(backend=backend, threads=3) == expected
+    request.getfixturevalue("tiny_sizes")
+    assert find(backend=backend, threads=3) == expected
+
+
+@pytest.mark.parametrize("options", [{}, {"breadth": 2}, {"size": 2}, {"after": ["aback"]}])
+def test_equal_weights_give_the_guesses_that_none_do(wordle_answers, options):
+    words = wordle_answers[::40]
+    plain, equal = (
+        gw.rank_optimal(words, words, 3, weights=weights, **options)
+        for weights in (None, dict.fromkeys(words, 7))
+    )
+    assert [(r.tree, r.total, r.mean) for r in equal] == [
+        (r.tree, 7 * r.total, r.mean) for r in plain
+    ]
+
+
+def test_a_heavy_answer_is_guessed_first(gpuwords):
+    counts = gpuwords.write("w.txt", ["batch 1", "catch 1", "watch 1000"])
+    lists = "--guesses", counts, "--answers", counts, "--weights", counts
+    for _ in range(2):
+        result = gpuwords("optimal", *lists, "--format", "json", "--checkpoint", "w.db")
+        found = json.loads(result.stdout)
+        assert (found["opener"], found["total"], found["mean"]) == ("watch", 1005, 1005 / 1002)
+    assert "resuming" in result.stderr
+
+
+def test_weighted_games_too_long_to_count_are_refused():
+    letters = [chr(0x4E00 + number) + "a" for number in range(130)]
+    weights = {word: 8000 + number for number, word in enumerate(letters)}
+    with pytest.raises(gw.InputError, match="up to 128 guesses"):
+        gw.find_optimal(letters, letters, weights=weights, max_guesses=129)
+    assert gw.find_optimal(IGHT, IGHT, weights={"eight": 10**6}, max_guesses=10**30).max == 9
+
+
 def test_the_tree_is_the_one_that_the_first_release_gave(wordle, wordle_answers):
     games = gw.find_optimal(wordle, wordle_answers, openers=["salet"]).tree.games
     text = "".join(",".join(game) + "\n" for game in games)
@@ -177,8 +219,9 @@ def test_ctrl_c_reports_the_best_so_far(gpuwords):
 def test_a_local_cluster_gives_the_same_result(wordle_answers):
     require("distributed")
     words = wordle_answers[::40]
-    expected = gw.rank_optimal(words, words, 3, hard=True)
-    assert gw.rank_optimal(words, words, 3, hard=True, threads=2, cluster="local") == expected
+    weights = {word: number**2 for number, word in enumerate(words, 1)}
+    rank = partial(gw.rank_optimal, words, words, 3, hard=True, weights=weights)
+    assert rank(threads=2, cluster="local") == rank()
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,8 @@ from gpu_words.support.progress import Share
 from tests import made_up, reference
 
 
-def search_of(guesses, answers, backend, hard=False, most=6, threads=1):
-    game, engine = Game(guesses, answers), choose_backend(backend, threads)
+def search_of(guesses, answers, backend, hard=False, most=6, threads=1, weights=None):
+    game, engine = Game(guesses, answers, weights), choose_backend(backend, threads)
     search = Search(game, Settings.checked(hard, most, None), engine)
     return search, Node.start(game, search.settings.mode)
 
@@ -44,6 +44,14 @@ def test_a_fixed_search_tries_so_many_guesses_and_scores_so_many_cells(
     others = list(map(search.game.guess_id, random.Random(0).sample(list(wordle), 10)))
     assert set(search.costs([start], others, Share(), total)) == {IMPOSSIBLE}
     assert batches_of(search).kernels.work() == work
+
+
+def test_a_weighted_search_does_a_fixed_amount_of_work_too(wordle, wordle_answers):
+    weights = 100_000 // np.random.default_rng(0).permutation(np.arange(1, 2316))
+    search, start = search_of(wordle, wordle_answers, "cpu", weights=weights)
+    (total,) = search.costs([start], [search.game.guess_id("salet")], Share())
+    assert search.tree(start, [search.game.guess_id("salet")], Share()).total == total
+    assert (total, *batches_of(search).kernels.work()) == (2_252_484, 1335, 230_853_160)
 
 
 def test_the_device_does_a_fixed_amount_of_work_too(emulator, monkeypatch, wordle_answers):
@@ -105,10 +113,12 @@ def test_storing_many_forests_does_not_grow_the_cache(wordle_answers):
     assert (records.evictions > 3, records._sectors) == (True, sectors)
 
 
-def test_groups_of_every_size_are_counted_rightly(backend, wordle, wordle_answers):
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_groups_of_every_size_are_counted_rightly(backend, wordle, wordle_answers, is_weighted):
     """Through each size of sorting network, and on a GPU both ways of counting."""
     guesses, answers = wordle[::9], wordle_answers[::4]
-    search, start = search_of(guesses, answers, backend)
+    weights = 1 + np.arange(579) ** 2 % 1000 * is_weighted
+    search, start = search_of(guesses, answers, backend, weights=weights)
     patterns, pick = (
         gw.pattern_matrix(search.game.guesses, answers, "cpu"),
         np.random.default_rng(0),
@@ -121,10 +131,11 @@ def test_groups_of_every_size_are_counted_rightly(backend, wordle, wordle_answer
     assert len(tasks) == len(nodes) * (len(patterns) - 1)
     for slot, node in enumerate(nodes):
         _, guess, least = tasks[tasks[:, 0] == slot].T
-        groups = 1 + np.count_nonzero(np.diff(np.sort(patterns[guess][:, node.members])), axis=1)
-        assert np.array_equal(
-            least, 3 * len(node.members) - groups - np.isin(guess, node.candidates())
-        )
+        heaviest = np.zeros((len(guess), 243), np.int64)
+        for answer in node.members[np.argsort(weights[node.members])]:
+            heaviest[np.arange(len(guess)), patterns[guess, answer]] = weights[answer]
+        score = heaviest.sum(axis=1) + heaviest[:, 242]
+        assert np.array_equal(least, 3 * weights[node.members].sum() - score)
 
 
 @pytest.mark.parametrize("hard", [False, True])

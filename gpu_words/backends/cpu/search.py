@@ -11,6 +11,7 @@ from gpu_words.backends.layouts.search import (
     FOUND,
     GROUP_WORDS,
     HEAD,
+    LEVELS,
     LOOKED,
     NEXT_TASK,
     PENDING,
@@ -186,6 +187,9 @@ def _build_tables(problem: Problem, threads: int) -> Tables:
     by_candidate = np.empty((answers, answers), dtype)
     fill_patterns(problem.answers, problem.answers, by_candidate, threads)
     holders = np.pad(problem.holders, ((0, 0), (0, pitch - guesses)))
+    weights = np.ones(answers, np.int32) if problem.weights is None else problem.weights
+    guess_weights = np.zeros(guesses, np.int32)
+    guess_weights[problem.guess_of_answer] = weights
     return Tables(
         by_answer=by_answer,
         blocks=len(by_answer),
@@ -202,6 +206,9 @@ def _build_tables(problem: Problem, threads: int) -> Tables:
         clues=problem.clue_rows.shape[1],
         families=problem.families,
         length=length,
+        is_weighted=int(problem.weights is not None),
+        weights=weights,
+        guess_weights=guess_weights,
     )
 
 
@@ -220,9 +227,11 @@ def _new_workspace(tables: Tables) -> Workspace:
         packed=aligned_empty(answers * SCORE_LANES, dtype),
         legal=np.empty(tables.blocks, np.uint64),
         listed=np.empty(pitch, np.int32),
-        ranks=np.empty(answers + 2, np.int64),
+        ranks=np.empty(answers + LEVELS, np.int64),
+        row_weights=np.empty(answers + 8, np.int32),
         places=np.empty(depths, np.int32),
         scores=aligned_empty(depths * pitch, dtype),
-        members=np.empty((depths, 2, answers), np.int32),
+        merged=aligned_empty((1 + depths) * (pitch + tables.blocks), np.int32),
+        members=np.empty((depths, 3, answers), np.int32),
         groups=np.empty((depths, answers, GROUP_WORDS), np.int64),
     )

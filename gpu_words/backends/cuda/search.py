@@ -38,7 +38,7 @@ FIRST_ROOM = 1 << 20  # For a list of tasks.
 COUNTS_WORK = False  # It slows the search.
 
 _SHARED = (
-    *("COST", "FITS", "IMPOSSIBLE", "SHOWN_SHIFT", "HEADER_WORDS", "SECTOR_WORDS"),
+    *("COST", "FITS", "IMPOSSIBLE", "SHOWN_SHIFT", "HEADER_WORDS", "SECTOR_WORDS", "LEVELS"),
     *("HEAD", "NEXT_TASK", "PENDING", "FOUND", "REQUESTS", "TASKS_TRIED", "CELLS"),
     *("TASK_SLOT", "TASK_GUESS", "TASK_COST", "TASK_WORDS"),
 )
@@ -49,16 +49,21 @@ def can_search(guesses: int, answers: int, length: int) -> bool:
     return length <= MAX_LENGTH and round_up(guesses, 1024) * round_up(answers, 256) < 2**31
 
 
-def search_macros(guesses: int, answers: int, is_hard: bool) -> dict[str, int]:
-    """Sizes are rounded up, so that like lists share one compiled module."""
+def search_macros(guesses: int, answers: int, is_hard: bool, is_weighted: bool) -> dict[str, int]:
+    """Sizes are rounded up, so that like lists share one compiled module.
+
+    The module for hard mode serves the other too, so weights need only one.
+    """
+    is_hard = is_hard or is_weighted
     pitch, answers = round_up(guesses, 1024), round_up(answers, 256)
     top, deeper = (16 * (size // 3 + 1) + 2 * size + 64 for size in (answers, MAX_LARGEST))
     frames = top + (DEPTHS - 1) * (deeper + pitch + 2 * MAX_LARGEST)
+    frames += is_weighted * (DEPTHS - 1) * 4 * (pitch + WARP + MAX_LARGEST + 2)
     return {
         **{name: getattr(layout, name) for name in _SHARED},
         **{"ANSWERS": answers, "PITCH": pitch, "HARD": int(is_hard), "STATS": int(COUNTS_WORK)},
         **{"LARGEST": MAX_LARGEST, "DEPTHS": DEPTHS, "FRAME_BYTES": round_up(frames, 128)},
-        **{"WARPS": WARPS, "MIN_BLOCKS": BLOCKS_A_PROCESSOR},
+        **{"WARPS": WARPS, "MIN_BLOCKS": BLOCKS_A_PROCESSOR, "WEIGHTED": int(is_weighted)},
     }
 
 
@@ -70,7 +75,8 @@ class CudaSearch:
     def __init__(self, gpu: Gpu, problem: Problem, is_shallow: bool) -> None:
         self._gpu, self._cupy, self._largest = gpu, gpu.cupy, LARGEST * (not is_shallow)
         (guesses, length), self._answers = problem.guesses.shape, len(problem.answers)
-        self._macros = search_macros(guesses, self._answers, problem.clue_rows.size > 0)
+        is_hard, is_weighted = problem.clue_rows.size > 0, problem.weights is not None
+        self._macros = search_macros(guesses, self._answers, is_hard, is_weighted)
         self._pitch = self._macros["PITCH"]
         self.batch = max(1, BOUND_BYTES // (4 * self._pitch))
         self._arrays = self._build_tables(problem)
@@ -203,6 +209,7 @@ class CudaSearch:
             np.packbits(holders, axis=1, bitorder="little"),
             clue_rows,
             np.pad(problem.families, ((0, 0), (0, MAX_LENGTH - length))),
+            np.ones(1, np.int32) if problem.weights is None else problem.weights,
         )
         by_answer, planes = (
             cupy.empty(answers * pitch, np.uint8),

@@ -12,7 +12,7 @@ _CONSTANTS = {
 _PARTS = {
     "score": {"score": "table lanes"},
     "sets": {"score": "table lanes", "sets": "goal pairs sieve"},
-    "search": {"search": "tables cache looks bounds groups descent"},
+    "search": {"search": "tables cache looks weights bounds groups order descent"},
 }
 
 

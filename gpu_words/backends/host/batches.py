@@ -8,7 +8,7 @@ as the next batch, after which the task is tried again.
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from gpu_words.backends.layouts.search import (
     TASK_WORDS,
     Attempt,
     Bound,
+    Problem,
     Slots,
 )
 from gpu_words.support.arrays import Array, DeviceArray
@@ -54,6 +55,7 @@ class SearchKernels(RecordKernels, Protocol):
         """The guesses of these ranks, among each slot's that are bounded `below`.
 
         A slot's tasks stay together. Those of one position rank by that bound, then by alphabet.
+        Weighted bounds that are close may rank as equal, but not with the least.
         """
 
     def count_pairs(self, places: Array, tasks: Array) -> Array:
@@ -63,8 +65,20 @@ class SearchKernels(RecordKernels, Protocol):
         """One short launch. It updates `slots.bounds`."""
 
 
+class Bounded(NamedTuple):
+    """Positions whose guesses have been bounded."""
+
+    least: DeviceArray
+    sizes: Array
+    weights: Array | None  # Each position's, if the bounds are weighted.
+    useless: Array  # The bound of a guess that splits nothing, which is more than any other's.
+
+
 class Batches:
-    def __init__(self, kernels: SearchKernels, cache_bytes: int, breadth: int) -> None:
+    def __init__(
+        self, problem: Problem, kernels: SearchKernels, cache_bytes: int, breadth: int
+    ) -> None:
+        self._weights, self._guess_of_answer = problem.weights, problem.guess_of_answer
         self.kernels, self.records, self._breadth = kernels, Records(kernels, cache_bytes), breadth
         self._has_progressed = True  # Whether a task has got further since the last eviction.
 
@@ -117,12 +131,18 @@ class Batches:
 
     def choose(self, places: Array, costs: Array, goal: int) -> Array:
         """For pinned records with these costs, the first guess in a fixed order that has it."""
-        guesses = np.empty(len(places), np.int32)
+        guesses = np.full(len(places), -1, np.int32)
         for span in self.spans(len(places)):
             slots = single_slots(places[span], costs[span] + 1, goal, lowers=False)
-            sizes, chosen = self.records.sizes(slots.places), guesses[span]
-            least, chosen[:] = self._bound_guesses(slots, sizes), -1
-            for tasks in self._waves(slots, sizes, least, 0, CHOOSING_WAVES):
+            bounded, chosen = (
+                self._bound_guesses(slots, self.records.sizes(slots.places)),
+                guesses[span],
+            )
+            if bounded.weights is None:
+                waves = self._waves(slots, bounded, 0, CHOOSING_WAVES)
+            else:
+                waves = self._heaviest_first(slots, bounded)
+            for tasks in waves:
                 found, tasks = self.settle(slots, tasks, Share()), self.kernels.download(tasks)
                 tasks = tasks[np.isin(_keys(tasks), _keys(found))]
                 settled, firsts = np.unique(tasks[:, TASK_SLOT], return_index=True)
@@ -137,11 +157,11 @@ class Batches:
         self, places: Array, sizes: Array, floors: Array, wanted: Array, goal: int, share: Share
     ) -> None:
         slots = single_slots(places, wanted, goal, lowers=True)
-        least = self._bound_guesses(slots, sizes)
+        bounded = self._bound_guesses(slots, sizes)
         if goal == COST and not self._breadth and (wanted == IMPOSSIBLE).any():
             first, share = share.split(1, 4)
-            floors = np.where(self._find_a_bound(slots, sizes, least, first), floors, IMPOSSIBLE)
-        for tasks in self._waves(slots, sizes, least, floors, WAVES):
+            floors = np.where(self._find_a_bound(slots, bounded, first), floors, IMPOSSIBLE)
+        for tasks in self._waves(slots, bounded, floors, WAVES):
             # Until the last wave, its size is unknown. The first ones search deepest.
             part, share = share.split(len(tasks), 20 * len(places))
             self.settle(slots, tasks, part)
@@ -149,64 +169,97 @@ class Batches:
         is_exact = (slots.bounds < wanted) | (wanted == IMPOSSIBLE)
         self.records.learn(places, Bound(slots.bounds, is_exact))
 
-    def _find_a_bound(self, slots: Slots, sizes: Array, least: DeviceArray, share: Share) -> Array:
+    def _find_a_bound(self, slots: Slots, bounded: Bounded, share: Share) -> Array:
         """Bound each slot that has no bound by a guess that fits. Returns which may have one.
 
         Asking what a guess costs before knowing that it fits would solve its easy groups in vain.
         """
         is_bounded = slots.bounds < IMPOSSIBLE
         fitting = single_slots(slots.places, np.where(is_bounded, 0, IMPOSSIBLE), FITS, lowers=True)
-        waves = self._waves(fitting, sizes, least, 0, CHOOSING_WAVES)
+        waves = self._waves(fitting, bounded, 0, CHOOSING_WAVES)
         found = np.concatenate([self.settle(fitting, tasks, Share()) for tasks in waves])
         found = found[np.unique(found[:, TASK_SLOT], return_index=True)[1]]
         self.settle(slots, self.kernels.upload(found), share)
         has_bound: Array = slots.bounds < IMPOSSIBLE
         return has_bound
 
-    def _bound_guesses(self, slots: Slots, sizes: Array) -> DeviceArray:
-        return self.kernels.bound_guesses(slots, sizes, np.zeros(len(sizes), np.int32))
+    def _bound_guesses(self, slots: Slots, sizes: Array) -> Bounded:
+        least = self.kernels.bound_guesses(slots, sizes, np.zeros(len(sizes), np.int32))
+        if self._weights is None or slots.goal == FITS:
+            return Bounded(least, sizes, None, 3 * sizes - 1)
+        own, firsts = (
+            self._weights[self.records.members(slots.places, sizes)],
+            sizes.cumsum() - sizes,
+        )
+        weights = np.add.reduceat(own, firsts)
+        return Bounded(least, sizes, weights, 3 * weights - own[firsts])
 
     def _waves(
-        self,
-        slots: Slots,
-        sizes: Array,
-        least: DeviceArray,
-        floors: Array | int,
-        ranks: tuple[int, ...],
+        self, slots: Slots, bounded: Bounded, floors: Array | int, ranks: tuple[int, ...]
     ) -> Iterator[DeviceArray]:
         """Each wave is listed under the bounds that the one before has left."""
-        useless = 3 * sizes - 1  # The bound of a guess that splits nothing.
-        is_full = np.ones(len(sizes), np.bool_)
+        limits = bounded.useless
         if self._breadth:
-            tasks, is_full = self._most_promising(slots, sizes, least, useless)
-            ranked = np.arange(len(tasks)) - _slot_starts(tasks)
-            for first, stop in pairwise((*ranks, ALL_RANKS)):
-                yield self.kernels.upload(tasks[(ranked >= first) & (ranked < stop)])
+            tasks, limits = self._most_promising(slots, bounded)
+            yield from self._in_waves(slots, tasks, ranks)
+        # Where unequal bounds rank as equal, a falling limit moves guesses up into earlier waves.
+        ranks_move = bounded.weights is not None and slots.goal == COST
         for first, stop in pairwise((*ranks, ALL_RANKS)):
-            below = useless if slots.goal == FITS else np.minimum(useless, slots.bounds)
-            below = np.where(is_full & (floors < slots.bounds), below, 0).astype(np.int32)
-            yield (tasks := self.kernels.list_tasks(least, below, first, stop))
+            below = limits if slots.goal == FITS else np.minimum(limits, slots.bounds)
+            below = np.where(floors < slots.bounds, below, 0).astype(np.int32)
+            first = min(first, 1) if ranks_move else first
+            yield (tasks := self.kernels.list_tasks(bounded.least, below, first, stop))
             if not len(tasks):
                 return
 
-    def _most_promising(
-        self, slots: Slots, sizes: Array, least: DeviceArray, useless: Array
-    ) -> tuple[Array, Array]:
-        """The few guesses that leave many groups, and even ones; and the slots that try all.
+    def _in_waves(
+        self, slots: Slots, tasks: Array, ranks: tuple[int, ...]
+    ) -> Iterator[DeviceArray]:
+        """For tasks that the host has put in order."""
+        ranked = np.arange(len(tasks)) - _slot_starts(tasks)
+        for first, stop in pairwise((*ranks, ALL_RANKS)):
+            is_open = slots.bounds[tasks[:, TASK_SLOT]] > 0
+            yield self.kernels.upload(tasks[is_open & (ranked >= first) & (ranked < stop)])
 
-        Those are the ones that a look might settle, so that no cost rests on who got there first.
+    def _heaviest_first(self, slots: Slots, bounded: Bounded) -> Iterator[DeviceArray]:
+        """The guesses of `_waves`, with the candidates moved to the front by their weight."""
+        assert self._weights is not None
+        tasks = np.concatenate(
+            list(map(self.kernels.download, self._waves(slots, bounded, 0, (0,))))
+        )
+        members = self.records.members(slots.places, bounded.sizes)
+        owners = np.repeat(np.arange(len(bounded.sizes)), bounded.sizes)
+        candidates = _keys(np.column_stack([owners, self._guess_of_answer[members]]))
+        order = np.argsort(candidates)
+        at = order[np.searchsorted(candidates, _keys(tasks), sorter=order) % len(order)]
+        weights = np.where(candidates[at] == _keys(tasks), self._weights[members[at]], 0)
+        tasks = tasks[np.lexsort((-weights, tasks[:, TASK_SLOT]))]
+        return self._in_waves(slots, tasks, CHOOSING_WAVES)
+
+    def _most_promising(self, slots: Slots, bounded: Bounded) -> tuple[Array, Array]:
+        """The few guesses that leave many groups, and even ones; and a limit for each slot.
+
+        The guesses that are bounded under it are tried too. They hold any by which a look might
+        settle the position, so that no cost rests on who got there first.
         """
+        least, sizes, weights, useless = bounded
         count = min(SHORTLIST * self._breadth, ALL_RANKS)
         listed = self.kernels.list_tasks(least, useless.astype(np.int32), 0, count)
         tasks = self.kernels.download(listed)
         slot, cost, firsts = tasks[:, TASK_SLOT], tasks[:, TASK_COST], _slot_starts(tasks)
         is_full = self.records.rules(slots.places) % (1 << SHOWN_SHIFT) >> 1 <= 2
-        is_full[slot[cost <= 2 * sizes[slot] + 1]] = True
-        pairs = self.kernels.count_pairs(slots.places, tasks)
-        key = 4 * pairs + sizes[slot].astype(np.int64) * (cost - cost[firsts])
-        order = np.lexsort((key, slot))
+        limits, excess = (
+            np.zeros_like(useless),
+            sizes[slot].astype(np.int64) * (cost - cost[firsts]),
+        )
+        if weights is None:
+            is_full[slot[cost <= 2 * sizes[slot] + 1]] = True
+        else:
+            limits[slot], excess = cost[firsts] + 1, excess * sizes[slot] // weights[slot]
+        order = np.lexsort((4 * self.kernels.count_pairs(slots.places, tasks) + excess, slot))
         tasks = tasks[order][~is_full[slot[order]]]
-        return tasks[np.arange(len(tasks)) - _slot_starts(tasks) < self._breadth], is_full
+        tasks = tasks[np.arange(len(tasks)) - _slot_starts(tasks) < self._breadth]
+        return tasks, np.where(is_full, useless, limits)
 
 
 def single_slots(places: Array, bounds: Array, goal: int, lowers: bool) -> Slots:

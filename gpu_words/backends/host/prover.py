@@ -33,7 +33,9 @@ class BatchProver:
         self._is_cut_short = False
         self._own_id = np.argsort(problem.order).astype(np.int32)
         cells = len(problem.guesses) * len(problem.answers)
-        self.batches = Batches(kernels, min(cache_bytes, CACHE_BYTES_A_CELL * cells), breadth)
+        self.batches = Batches(
+            problem, kernels, min(cache_bytes, CACHE_BYTES_A_CELL * cells), breadth
+        )
 
     def costs(
         self, forests: Forests, tasks: Array, bounds: Array, goal: int, share: Share
@@ -100,6 +102,10 @@ class BatchProver:
     def _store(self, positions: Positions, goal: int, spare: int) -> Array:
         """n candidates never need more than n guesses, and a `spare` one if the first is given."""
         members, starts, left, played = positions
+        if self._problem.weights is not None:
+            answers = len(self._problem.answers)
+            offsets = np.repeat(np.arange(len(left)) * answers, np.diff(starts))
+            members = np.sort(offsets + self._problem.answer_ids[members]) - offsets
         rows = self._problem.clue_rows[members[starts[:-1]]]
         is_shown = self._problem.holders[rows, self._own_id[played, None]] & (played[:, None] >= 0)
         shown = is_shown @ (1 << np.arange(rows.shape[1], dtype=np.int64))

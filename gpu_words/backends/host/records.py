@@ -77,6 +77,13 @@ class Records:
     def sizes(self, places: Array) -> Array:
         return self._field(places, SIZE)
 
+    def members(self, places: Array, sizes: Array) -> Array:
+        """Those of all these records, laid end to end."""
+        kind, words = self._kernels.member_type, self._member_words(sizes)
+        packed = self._kernels.peek(_runs(_words(places, HEADER_WORDS), words)).view(kind)
+        members: Array = packed[_runs((words.cumsum() - words) * 4 // kind.itemsize, sizes)]
+        return members
+
     def known(self, places: Array) -> Bound:
         packed = self._field(places, KNOWN)
         return Bound(packed >> 1, packed & 1 == 1)
@@ -101,7 +108,7 @@ class Records:
         pinned = list(self._pinned.values())
         places = np.unique(np.concatenate([np.empty(0, np.int32), *pinned]))
         sizes, rules, known = self.sizes(places), self.rules(places), self.known(places)
-        members = self._members(places, sizes)
+        members = self.members(places, sizes)
         least = 2 * (self._sectors_of(sizes) + needed + 1)
         self._sectors = max(least, self._sectors * (1 + must_grow))
         self._kernels.clear(self._sectors, self._soft_limit)
@@ -125,12 +132,6 @@ class Records:
 
     def _sectors_of(self, sizes: Array) -> int:
         return int((-(-(HEADER_WORDS + self._member_words(sizes)) // SECTOR_WORDS)).sum())
-
-    def _members(self, places: Array, sizes: Array) -> Array:
-        kind, words = self._kernels.member_type, self._member_words(sizes)
-        packed = self._kernels.peek(_runs(_words(places, HEADER_WORDS), words)).view(kind)
-        members: Array = packed[_runs((words.cumsum() - words) * 4 // kind.itemsize, sizes)]
-        return members
 
 
 def _words(places: Array, word: int) -> Array:

@@ -1,6 +1,7 @@
 """The arrays of the search for optimal play.
 
-Inside the search a guess is known by its place in an order that puts promising guesses first.
+Inside the search a guess is known by its place in an order that puts promising guesses first, and
+an answer by its place in one that puts heavy answers first.
 """
 
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ SECTOR_WORDS, RULES_BITS = 8, 31
 HEAD, NEXT_TASK, PENDING, FOUND, REQUESTS, TASKS_TRIED, CELLS, COUNTERS = range(8)
 TASK_SLOT, TASK_GUESS, TASK_COST, TASK_WORDS = range(4)  # The cost is a lower bound until found.
 
+LEVELS = 256  # That weighted tasks are ranked in.
 SCORE_LANES = 64  # Guesses that the CPU scores at a time.
 
 
@@ -38,7 +40,9 @@ class Problem(NamedTuple):
     """A game, as a backend needs it to build its tables."""
 
     guesses: Array  # (guesses, length) code points, in the search's order.
-    answers: Array
+    answers: Array  # Likewise.
+    weights: Array | None  # (answers,) descending.
+    answer_ids: Array  # The place here of each of the game's answers.
     order: Array  # Each guess's place in the alphabet.
     most_groups: Array  # (guesses,) how many groups each leaves of all answers.
     guess_of_answer: Array
@@ -100,6 +104,9 @@ class Tables(NamedTuple):
     clues: int
     families: Array
     length: int
+    is_weighted: int
+    weights: Array  # (answers,)
+    guess_weights: Array  # (guesses,) 0 for those that are no answer.
 
 
 class Cache(NamedTuple):
@@ -114,7 +121,7 @@ class Cache(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """One thread's scratch. The last four have a row for each depth."""
+    """One thread's scratch. The last five have a row for each depth."""
 
     state: Array
     seen: Array  # (patterns,) for join_group.
@@ -126,10 +133,12 @@ class Workspace(NamedTuple):
     packed: Array  # (answers, SCORE_LANES)
     legal: Array  # (blocks,) bitsets.
     listed: Array  # (pitch,)
-    ranks: Array  # (answers + 2,)
+    ranks: Array  # (answers + LEVELS,)
+    row_weights: Array  # (answers + 8,)
     places: Array  # (depths,)
     scores: Array  # (depths, pitch)
-    members: Array  # (depths, 2, answers) a split's groups, and a family.
+    merged: Array  # (1 + depths, pitch + blocks)
+    members: Array  # (depths, 3, answers) a split's groups, a family, and candidates' bounds.
     groups: Array  # (depths, answers, GROUP_WORDS)
 
 

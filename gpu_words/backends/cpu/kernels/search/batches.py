@@ -1,10 +1,21 @@
 """What the host calls. Each thread takes items of a batch until none is left."""
 
-from gpu_words.backends.cpu.kernels.search.bounds import first_look, least_of_guess, pack
+from gpu_words.backends.cpu.kernels.search.bounds import (
+    first_look,
+    is_weighted,
+    least_of_guess,
+    least_of_merging,
+    pack,
+)
 from gpu_words.backends.cpu.kernels.search.cache import NO_RECORD, find, position_at, store
 from gpu_words.backends.cpu.kernels.search.descent import GAVE_UP, is_full, try_guess
 from gpu_words.backends.cpu.kernels.search.looks import count_groups, credit_candidates
 from gpu_words.backends.cpu.kernels.search.position import Position, column_of, guesses_left
+from gpu_words.backends.cpu.kernels.search.weights import (
+    merged_by_candidate,
+    weigh_guesses,
+    weight_of,
+)
 from gpu_words.backends.layouts.search import (
     CLOCK,
     COST,
@@ -12,6 +23,7 @@ from gpu_words.backends.layouts.search import (
     FOUND,
     IMPOSSIBLE,
     LAUNCH_DEADLINE,
+    LEVELS,
     NEXT_TASK,
     PENDING,
     REQUESTS,
@@ -73,6 +85,20 @@ def store_positions(
     return 0
 
 
+@inline
+def _add_weighted_bounds(
+    tables: Tables, work: Workspace, position: Position, first: int, row: Pointer
+) -> None:
+    merged, weight, no_limit = work.merged, weight_of(tables, position), signed(IMPOSSIBLE)
+    weigh_guesses(tables, work, position, merged, first // SCORE_LANES, no_limit, signed(0))
+    for member in range(position.size):
+        answer = position.members[member]
+        own, _ = merged_by_candidate(tables, work, position, answer, no_limit)
+        merged[tables.guess_of_answer[answer]] = own - tables.weights[answer]
+    for guess in range(first, tables.blocks * SCORE_LANES):
+        row[guess] = min(row[guess] + least_of_merging(weight, merged[guess], 0), IMPOSSIBLE)
+
+
 @jit
 def bound_guesses(
     tables: Tables,
@@ -92,6 +118,9 @@ def bound_guesses(
             row[guess] = IMPOSSIBLE if guess < first else 0
         for number in range(slots.starts[slot], slots.starts[slot + 1]):
             position = position_at(cache, slots.places[number])
+            if is_weighted(tables, position):
+                _add_weighted_bounds(tables, work, position, first, row)
+                continue
             count_groups(tables, work, position, scores, first // SCORE_LANES, nothing, nothing)
             credit_candidates(tables, position, scores, nothing)
             for guess in range(first, pitch):
@@ -100,6 +129,15 @@ def bound_guesses(
         for guess in range(tables.guesses, pitch):
             row[guess] = IMPOSSIBLE
     return 0
+
+
+@inline
+def _level(tables: Tables, excess: int, levels: int) -> int:
+    """Weighted bounds lie far apart, so they rank by the first five bits of their excess."""
+    shift = 0
+    while tables.is_weighted and excess >> shift >= 32:
+        shift += 1
+    return min(16 * shift + (excess >> shift), levels - 1)
 
 
 @jit
@@ -122,9 +160,8 @@ def list_tasks(
     """
     keep_loops_rolled()
     marks, ranks, listed = work.legal, work.ranks, work.listed
-    levels = (
-        min(tables.all_green + 1, tables.answers) + 1
-    )  # One position's bounds lie no further apart.
+    # Without weights, one position's bounds lie no further apart.
+    levels = LEVELS if tables.is_weighted else min(tables.all_green + 1, tables.answers) + 1
     for slot in range(start, stop):
         row, count, lowest = advance(least, slot * tables.blocks * SCORE_LANES), 0, IMPOSSIBLE
         for block in range(tables.blocks):
@@ -141,7 +178,7 @@ def list_tasks(
             hits = marks[block]
             while hits:
                 guess = listed[count] = tables.by_alphabet[block * 64 + lowest_bit(hits)]
-                ranks[1 + min(row[guess] - lowest, levels - 1)] += 1
+                ranks[1 + _level(tables, row[guess] - lowest, levels)] += 1
                 count, hits = count + 1, drop_lowest(hits)
         wanted = max(0, min(count, stop_rank) - first_rank)
         at = atomic_add(size, 0, wanted) - first_rank
@@ -151,7 +188,7 @@ def list_tasks(
             ranks[level + 1] += ranks[level]
         for number in range(count):
             guess = listed[number]
-            level = min(row[guess] - lowest, levels - 1)
+            level = _level(tables, row[guess] - lowest, levels)
             if first_rank <= ranks[level] < stop_rank:
                 _write_task(tasks, at + ranks[level], slot, guess, row[guess])
             ranks[level] += 1

@@ -1,7 +1,11 @@
-"""Every bound on a cost. kernels/search_bounds.cuh has the same ones.
+"""Every bound on a cost. kernels/search/bounds.cuh has the same ones.
 
 Of n candidates, at most one is found by the next guess, so they cost at least 2n - 1. That bound on
 each of its groups shows that a guess costs at least 3n - its score.
+
+If they weigh W, they cost at least 2W less the heaviest. So a guess costs at least 2W, plus the
+weight that it merges, less its own if it is a candidate. That is its cost if it leaves only ones
+and twos, and there are guesses enough for those.
 """
 
 from gpu_words.backends.cpu.kernels.search.looks import (
@@ -10,7 +14,15 @@ from gpu_words.backends.cpu.kernels.search.looks import (
     merged_by_candidates,
 )
 from gpu_words.backends.cpu.kernels.search.position import Position, goal_of, guesses_left
-from gpu_words.backends.layouts.search import FITS, IMPOSSIBLE, Bound, Tables, Workspace
+from gpu_words.backends.cpu.kernels.search.weights import (
+    heaviest_of,
+    merged_by_candidate,
+    merged_by_guess,
+    take_least,
+    weigh_guesses,
+    weight_of,
+)
+from gpu_words.backends.layouts.search import COST, FITS, IMPOSSIBLE, Bound, Tables, Workspace
 from gpu_words.backends.native.jit import Pointer, inline, jit, signed
 from gpu_words.backends.native.simd import keep_loops_rolled
 
@@ -28,13 +40,38 @@ def unpack(known: int) -> Bound:
 
 
 @inline
-def least_of_group(goal: int, size: int) -> int:
-    return 0 if goal == FITS else 2 * size - 1
+def is_weighted(tables: Tables, position: Position) -> bool:
+    """What fits does not depend on weights."""
+    return tables.is_weighted != 0 and goal_of(position.rules) == COST
+
+
+@inline
+def least_of_group(tables: Tables, group: Position) -> int:
+    if is_weighted(tables, group):
+        return 2 * weight_of(tables, group) - heaviest_of(tables, group)
+    return 0 if goal_of(group.rules) == FITS else 2 * group.size - 1
 
 
 @inline
 def least_of_guess(goal: int, size: int, score: int) -> int:
     return 0 if goal == FITS else 3 * size - score
+
+
+@inline
+def least_of_merging(weight: int, merged: int, own: int) -> int:
+    return signed(2 * weight + merged - own)
+
+
+@inline
+def least_of_split(
+    tables: Tables, work: Workspace, position: Position, guess: int, groups: int, is_candidate: bool
+) -> int:
+    """The position's own guess, and `least_of_group` for each group that it leaves."""
+    if not is_weighted(tables, position):
+        return least_of_guess(goal_of(position.rules), position.size, groups + is_candidate)
+    merged, _ = merged_by_guess(tables, work, position, guess, IMPOSSIBLE)
+    own = tables.guess_weights[guess] * is_candidate
+    return least_of_merging(weight_of(tables, position), merged, own)
 
 
 @inline
@@ -45,10 +82,46 @@ def is_too_late(rules: int, size: int, groups: int, is_candidate: bool) -> bool:
 
 
 @jit
+def _best_candidate(tables: Tables, work: Workspace, position: Position, most: int) -> Bound:
+    """The least bound of a weighted candidate, if that is at most `most`, and whether it is met."""
+    keep_loops_rolled()
+    weight, has_spare = weight_of(tables, position), guesses_left(position.rules) > 2
+    best, is_met = most, False
+    for member in range(position.size):
+        answer = position.members[member]
+        least = least_of_merging(weight, 0, tables.weights[answer])
+        if least + is_met > best:
+            break
+        limit = best - least + (not is_met) if has_spare else 1
+        merged, is_simple = merged_by_candidate(tables, work, position, answer, limit)
+        if merged < limit:
+            best, is_met = least + merged, is_simple
+    return Bound(best, is_met)
+
+
+@jit
+def _weighted_look(tables: Tables, work: Workspace, position: Position) -> Bound:
+    keep_loops_rolled()
+    known = _best_candidate(tables, work, position, signed(IMPOSSIBLE))
+    others = least_of_merging(weight_of(tables, position), 0, 0)
+    if known.least <= others:
+        return known
+    limit = known.least - others if guesses_left(position.rules) > 2 else 1
+    weigh_guesses(tables, work, position, work.merged, signed(0), limit, signed(1))
+    merged, guess = take_least(tables, work.merged, limit)
+    if guess < 0:
+        return Bound(known.least, known.is_exact or known.least == IMPOSSIBLE)
+    return Bound(others + merged, merged_by_guess(tables, work, position, guess, IMPOSSIBLE)[1])
+
+
+@jit
 def glance(tables: Tables, work: Workspace, position: Position) -> Bound:
     """What the candidates alone tell of three or more, with at least two guesses left."""
     keep_loops_rolled()
     size, goal, left = position.size, goal_of(position.rules), guesses_left(position.rules)
+    if is_weighted(tables, position):
+        others = least_of_merging(weight_of(tables, position), 0, 0)
+        return _best_candidate(tables, work, position, others)
     if goal == FITS and size <= left:
         return Bound(signed(0), True)
     merged = merged_by_candidates(tables, work, position)
@@ -60,6 +133,8 @@ def glance(tables: Tables, work: Workspace, position: Position) -> Bound:
 def first_look(tables: Tables, work: Workspace, position: Position, scores: Pointer) -> Bound:
     """What one level of scores tells of such a position."""
     keep_loops_rolled()
+    if is_weighted(tables, position):
+        return _weighted_look(tables, work, position)
     size, goal, spare = position.size, goal_of(position.rules), guesses_left(position.rules) - 2
     known = glance(tables, work, position)
     if known.is_exact:

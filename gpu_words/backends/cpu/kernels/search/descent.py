@@ -1,6 +1,6 @@
 """The depth-first search below one task."""
 
-from gpu_words.backends.cpu.kernels.search.bounds import first_look, least_of_guess, pack, unpack
+from gpu_words.backends.cpu.kernels.search.bounds import first_look, pack, unpack
 from gpu_words.backends.cpu.kernels.search.cache import (
     NO_RECORD,
     find,
@@ -18,11 +18,8 @@ from gpu_words.backends.cpu.kernels.search.groups import (
     open_groups,
     position_of,
 )
-from gpu_words.backends.cpu.kernels.search.looks import (
-    count_groups,
-    credit_candidates,
-    largest_family,
-)
+from gpu_words.backends.cpu.kernels.search.looks import largest_family
+from gpu_words.backends.cpu.kernels.search.order import before_first, next_move
 from gpu_words.backends.cpu.kernels.search.position import (
     Position,
     goal_of,
@@ -40,7 +37,6 @@ from gpu_words.backends.layouts.search import (
     KNOWN,
     LAUNCH_DEADLINE,
     REQUESTS,
-    SCORE_LANES,
     TASK_DEADLINE,
     TRIED,
     WANTED,
@@ -52,15 +48,7 @@ from gpu_words.backends.layouts.search import (
 )
 from gpu_words.backends.native.atomics import atomic_add, atomic_load, atomic_max
 from gpu_words.backends.native.jit import Pointer, expanded, inline, jit, signed
-from gpu_words.backends.native.simd import (
-    advance,
-    drop_lowest,
-    equal_mask,
-    keep_loops_rolled,
-    load,
-    lowest_bit,
-    nonzero_lanes,
-)
+from gpu_words.backends.native.simd import advance, keep_loops_rolled
 
 GAVE_UP = -1
 
@@ -117,17 +105,19 @@ def _family_record(
 
 
 @jit
-def _hand_back(cache: Cache, launch: Launch, frame: Frame, count: int, slack: int) -> None:
-    """Ask the host for the open groups. They share the slack by size, so that if each reaches its
-    share, the guess is ruled out in one round."""
+def _hand_back(
+    cache: Cache, launch: Launch, frame: Frame, count: int, slack: int, measure: int
+) -> None:
+    """Ask the host for the open groups. They share the slack by their word `measure`, so that if
+    each reaches its share, the guess is ruled out in one round."""
     keep_loops_rolled()
-    weight = 0
+    whole = 0
     for number in range(count):
-        weight += group_at(frame, number)[GROUP_SIZE] * (group_at(frame, number)[GROUP_RECORD] > 0)
+        whole += group_at(frame, number)[measure] * (group_at(frame, number)[GROUP_RECORD] > 0)
     for number in range(count):
         group = group_at(frame, number)
         if group[GROUP_RECORD] > 0:
-            share = (slack * group[GROUP_SIZE] + weight - 1) // weight
+            share = (slack * group[measure] + whole - 1) // whole
             wanted = group[GROUP_LEAST] + share if slack < IMPOSSIBLE // 2 else IMPOSSIBLE
             if atomic_max(record_at(cache, group[GROUP_RECORD]), WANTED, wanted) == 0:
                 launch.requests[atomic_add(cache.counters, REQUESTS, 1)] = group[GROUP_RECORD]
@@ -169,7 +159,8 @@ def try_guess(
         cost = solve(tables, cache, work, launch, group[GROUP_RECORD], bound - others, deeper)
         if cost == GAVE_UP:
             if depth == 0:
-                _hand_back(cache, launch, frame, count, bound - total)
+                measure = GROUP_LEAST if tables.is_weighted and goal != FITS else GROUP_SIZE
+                _hand_back(cache, launch, frame, count, bound - total, signed(measure))
             total = GAVE_UP
         else:
             total += learn(group, Bound(cost, True), signed(SETTLED))
@@ -196,31 +187,21 @@ def solve(
     is_large = size > (launch.largest_fitting if goal == FITS else launch.largest)
     if is_large or depth >= launch.depths or work.state[CLOCK] > work.state[TASK_DEADLINE]:
         return signed(GAVE_UP)
-    frame, nothing = frame_at(tables, work, depth), signed(0)
-    scores, places = frame.scores, advance(work.places, depth)
-    score = count_groups(tables, work, position, scores, nothing, nothing, nothing)
-    score, places[0] = credit_candidates(tables, position, scores, score), place
+    frame, places, one = frame_at(tables, work, depth), advance(work.places, depth), signed(1)
+    move, places[0] = before_first(tables, work, position, frame, bound), place
     best, is_exact = signed(IMPOSSIBLE), False
-    while score > 1:  # A guess that splits nothing only costs.
-        floor = max(known.least, least_of_guess(goal, size, score))
-        for block in range(tables.blocks if floor < bound else 0):
-            moves = nonzero_lanes(equal_mask(load(scores, block * SCORE_LANES, SCORE_LANES), score))
-            while moves and floor < bound:
-                guess, moves = block * SCORE_LANES + lowest_bit(moves), drop_lowest(moves)
-                if work.state[CLOCK] > work.state[TASK_DEADLINE] or is_full(cache):
-                    return signed(GAVE_UP)
-                one = signed(1)
-                total = try_guess(
-                    tables, cache, work, launch, places, one, goal, guess, bound, depth
-                )
-                if total == GAVE_UP:
-                    return signed(GAVE_UP)
-                best = min(best, total)
-                if total < bound:
-                    bound, is_exact = total, True
-        if floor >= bound:
-            best = min(best, floor)
+    while known.least < bound:
+        move = next_move(tables, work, position, frame, move, bound)
+        if move.least >= bound:
+            best = min(best, move.least)
             break
-        score -= 1
+        if work.state[CLOCK] > work.state[TASK_DEADLINE] or is_full(cache):
+            return signed(GAVE_UP)
+        total = try_guess(tables, cache, work, launch, places, one, goal, move.guess, bound, depth)
+        if total == GAVE_UP:
+            return signed(GAVE_UP)
+        best = min(best, total)
+        if total < bound:
+            bound, is_exact = total, True
     atomic_max(record_at(cache, place), KNOWN, pack(Bound(best, is_exact or best == IMPOSSIBLE)))
     return best

@@ -7,7 +7,7 @@ from gpu_words.backends.cpu.kernels.search.bounds import (
     glance,
     is_too_late,
     least_of_group,
-    least_of_guess,
+    least_of_split,
     unpack,
 )
 from gpu_words.backends.cpu.kernels.search.cache import NO_RECORD, find, position_at, record_at
@@ -41,14 +41,19 @@ class Frame(NamedTuple):
     groups: Pointer
     family: Pointer
     scores: Pointer
+    merged: Pointer  # Under weights, as `weigh_guesses` writes it.
+    of_candidates: Pointer  # Under weights, each one's bound.
 
 
 @inline
 def frame_at(tables: Tables, work: Workspace, depth: int) -> Frame:
-    members = advance(work.members, 2 * depth * tables.answers)
+    members = advance(work.members, 3 * depth * tables.answers)
     groups = advance(work.groups, depth * tables.answers * GROUP_WORDS)
     scores = advance(work.scores, depth * tables.blocks * SCORE_LANES)
-    return Frame(members, groups, advance(members, tables.answers), scores)
+    # The first row is for first looks, which keep nothing.
+    merged = advance(work.merged, (depth + 1) * tables.blocks * (SCORE_LANES + 1))
+    family, of_candidates = advance(members, tables.answers), advance(members, 2 * tables.answers)
+    return Frame(members, groups, family, scores, merged, of_candidates)
 
 
 @inline
@@ -118,11 +123,11 @@ def open_groups(
         count, groups, is_candidate = _split(tables, work, position, guess, frame, count)
         if is_too_late(position.rules, position.size, groups, is_candidate):
             return signed(IMPOSSIBLE), signed(0)
-        total += least_of_guess(goal, position.size, groups + is_candidate)
+        total += least_of_split(tables, work, position, guess, groups, is_candidate)
     for number in range(count if total < bound else 0):
         group = group_at(frame, number)
         child = position_of(frame, group)
-        group[GROUP_LEAST], group[GROUP_RECORD] = least_of_group(goal, child.size), NO_RECORD
+        group[GROUP_LEAST], group[GROUP_RECORD] = least_of_group(tables, child), NO_RECORD
         if child.size <= TINY:
             total += learn(group, glance(tables, work, child), signed(NO_RECORD))
             if total >= bound:

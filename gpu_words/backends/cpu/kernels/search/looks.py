@@ -23,7 +23,7 @@ _FEW = 7  # With fewer legal guesses in a block, gathering them beats scoring al
 
 
 @inline
-def _spend(work: Workspace, cells: int) -> None:
+def spend(work: Workspace, cells: int) -> None:
     work.state[CLOCK] += cells
     work.state[LOOKED] += cells
 
@@ -48,7 +48,7 @@ def _count_packed(
         for lane in range(lanes):
             scores[listed[first + lane]] = work.packed[lane]
             most = max(most, work.packed[lane])
-        _spend(work, lanes * position.size)
+        spend(work, lanes * position.size)
         if most >= enough:
             break
     return most
@@ -87,7 +87,7 @@ def count_groups(
         groups = load(out, 0, LANES) & from_bits(legal, scores)
         store(out, 0, groups)
         most = max(most, lane_max(groups))
-        _spend(work, position.size * LANES)
+        spend(work, position.size * LANES)
     enough = enough if least else signed(position.size + 1)
     if listed and most < enough:
         most = max(most, _count_packed(tables, work, position, scores, signed(listed), enough))

@@ -1,0 +1,190 @@
+"""Scores guesses on a position of weighted candidates, which come heaviest first.
+
+A guess *merges* each candidate that has the pattern of an earlier one.
+"""
+
+import numpy as np
+
+from gpu_words.backends.cpu.kernels.search.looks import spend
+from gpu_words.backends.cpu.kernels.search.position import Position, column_of, mark_legal
+from gpu_words.backends.layouts.search import EPOCH, IMPOSSIBLE, Tables, Workspace
+from gpu_words.backends.layouts.search import SCORE_LANES as LANES
+from gpu_words.backends.native.hashing import join_group
+from gpu_words.backends.native.jit import Bits, Pointer, Vector, inline, jit, signed
+from gpu_words.backends.native.simd import (
+    advance,
+    drop_lowest,
+    equal_mask,
+    from_bits,
+    greater,
+    keep_loops_rolled,
+    lane_max,
+    load,
+    lowest_bit,
+    minimum,
+    nonzero_lanes,
+    popcount,
+    prefetch,
+    splat,
+    store,
+)
+
+_COMPARED = 512  # Past so many candidates, comparing all pairs is slower than a guess at a time.
+
+
+@inline
+def weight_of(tables: Tables, position: Position) -> int:
+    weight = 0
+    for member in range(position.size):
+        weight += tables.weights[position.members[member]]
+    return weight
+
+
+@inline
+def heaviest_of(tables: Tables, position: Position) -> int:
+    return signed(tables.weights[position.members[0]])
+
+
+@inline
+def lane_min(vector: Vector) -> int:
+    """For lanes of 32 bits."""
+    return signed(0xFFFFFFFF - (lane_max(vector ^ -1) & 0xFFFFFFFF))
+
+
+@jit
+def merged_weight(
+    tables: Tables, work: Workspace, position: Position, patterns: Pointer, step: int, limit: int
+) -> tuple[int, bool]:
+    """The weight that one guess merges, and whether it leaves only ones and twos.
+
+    Its pattern against an answer is at `step` × that answer. It stops once it reaches the limit.
+    """
+    keep_loops_rolled()
+    epoch, merged, crowd = work.state[EPOCH], 0, 0
+    for member in range(position.size):
+        answer = position.members[member]
+        earlier = join_group(work.seen, patterns[answer * step], epoch)
+        merged, crowd = merged + tables.weights[answer] * (earlier > 0), crowd | earlier
+        if merged >= limit:
+            break
+    work.state[EPOCH] = epoch + position.size
+    return merged, crowd < 2
+
+
+@inline
+def merged_by_guess(
+    tables: Tables, work: Workspace, position: Position, guess: int, limit: int
+) -> tuple[int, bool]:
+    column = column_of(tables, guess)
+    return merged_weight(tables, work, position, column, signed(LANES), signed(limit))
+
+
+@inline
+def merged_by_candidate(
+    tables: Tables, work: Workspace, position: Position, answer: int, limit: int
+) -> tuple[int, bool]:
+    row = advance(tables.by_candidate, answer * tables.answers)
+    return merged_weight(tables, work, position, row, signed(1), signed(limit))
+
+
+@inline
+def _where_zero(differences: Vector, weights: Pointer, row: int) -> Vector:
+    return from_bits(~nonzero_lanes(differences), weights) & weights[row]
+
+
+@inline
+def _weigh_block(
+    work: Workspace, source: Pointer, ahead: int, size: int, legal: Bits, limit: int, out: Pointer
+) -> Bits:
+    """Compare four candidates at a time with all before them, while that pays.
+
+    Returns the guesses that are neither finished nor at the limit.
+    """
+    offsets, weights, earlier = work.offsets, work.row_weights, work.network
+    merged, unsettled, row = from_bits(~legal, out) & IMPOSSIBLE, legal, 0
+    while row < min(size, _COMPARED) and popcount(unsettled) * size > 4 * row + 40:
+        a, b = load(source, offsets[row], LANES), load(source, offsets[row + 1], LANES)
+        c, d = load(source, offsets[row + 2], LANES), load(source, offsets[row + 3], LANES)
+        for member in range(row, row + 4):
+            prefetch(source, offsets[member] + ahead)
+        # The least difference from an earlier pattern is zero where a candidate is merged.
+        of_a, of_b, of_c = splat(-1, source, LANES), a ^ b, minimum(a ^ c, b ^ c)
+        of_d = minimum(minimum(a ^ d, b ^ d), c ^ d)
+        for at in range(0, row * LANES, LANES):
+            other = load(earlier, at, LANES)
+            of_a, of_b = minimum(of_a, a ^ other), minimum(of_b, b ^ other)
+            of_c, of_d = minimum(of_c, c ^ other), minimum(of_d, d ^ other)
+        store(earlier, row * LANES, a)
+        store(earlier, (row + 1) * LANES, b)
+        store(earlier, (row + 2) * LANES, c)
+        store(earlier, (row + 3) * LANES, d)
+        merged = merged + _where_zero(of_a, weights, row) + _where_zero(of_b, weights, row + 1)
+        merged = merged + _where_zero(of_c, weights, row + 2) + _where_zero(of_d, weights, row + 3)
+        unsettled, row = nonzero_lanes(greater(splat(limit, out, LANES), merged)), row + 4
+    store(out, 0, merged)
+    spend(work, row * (LANES + row))
+    return unsettled if row < size else np.uint64(0)
+
+
+@jit
+def weigh_guesses(
+    tables: Tables,
+    work: Workspace,
+    position: Position,
+    merged: Pointer,
+    first_block: int,
+    limit: int,
+    lowers: int,
+) -> None:
+    """Write the weight that each guess merges, and after those the least of each block.
+
+    A figure from the limit up is only a lower bound. With `lowers`, the least so far is the limit.
+    Candidates get IMPOSSIBLE, like guesses that are not legal.
+    """
+    keep_loops_rolled()
+    members, size, ahead = position.members, position.size, tables.answers * LANES
+    mark_legal(tables, position, work.legal)
+    for member in range(size):
+        guess = tables.guess_of_answer[members[member]]
+        work.legal[guess >> 6] &= ~(np.uint64(1) << np.uint64(guess & 63))
+    for row in range(size + 3):
+        work.offsets[row] = members[min(row, size - 1)] * LANES
+        work.row_weights[row] = tables.weights[members[row]] if row < size else 0
+    # With fewer groups than these, even the lightest candidates that could be merged are too many.
+    groups, lightest = 0, weight_of(tables, position)
+    for block in range(first_block, tables.blocks):
+        out, legal = advance(merged, block * LANES), work.legal[block]
+        while lightest >= limit and groups < size:
+            groups, lightest = groups + 1, lightest - work.row_weights[groups]
+        if limit <= 0 or tables.ceilings[block] < groups:
+            store(out, 0, splat(limit, out, LANES))
+            merged[tables.blocks * LANES + block] = limit
+            continue
+        source = advance(tables.by_answer, block * ahead)
+        unsettled = _weigh_block(work, source, ahead, size, legal, limit, out)
+        spend(work, 8 * size * popcount(unsettled))
+        while unsettled:
+            lane, unsettled = lowest_bit(unsettled), drop_lowest(unsettled)
+            out[lane] = merged_by_guess(tables, work, position, block * LANES + lane, limit)[0]
+        least = merged[tables.blocks * LANES + block] = lane_min(load(out, 0, LANES))
+        limit = min(limit, least) if lowers else limit
+
+
+@jit
+def take_least(tables: Tables, merged: Pointer, limit: int) -> tuple[int, int]:
+    """The least that a weighed guess merges, and the guess, which is struck out.
+
+    If none is under the limit, that is the limit and -1.
+    """
+    keep_loops_rolled()
+    of_blocks, key = advance(merged, tables.blocks * LANES), signed(IMPOSSIBLE) << 32
+    for block in range(tables.blocks):
+        key = min(key, signed(of_blocks[block]) << 32 | block)
+    least, block = key >> 32, key & 0xFFFFFFFF
+    if least >= limit:
+        return limit, signed(-1)
+    own = advance(merged, block * LANES)
+    lane = lowest_bit(nonzero_lanes(equal_mask(load(own, 0, LANES), least)))
+    own[lane] = IMPOSSIBLE
+    of_blocks[block] = lane_min(load(own, 0, LANES))
+    return least, block * LANES + lane
