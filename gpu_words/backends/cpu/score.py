@@ -76,26 +76,46 @@ def _weighted_costs(
 def best_guesses(
     guesses: Array, choices: Choices, tables: CostTables, metric: Metric, threads: int
 ) -> Array:
-    (width, length), positions = choices.answers.shape, len(choices.starts) - 1
-    dtype, weights = pattern_dtype(length), choices.weights
+    (width, length), sizes = choices.answers.shape, np.diff(choices.starts)
+    dtype, weights = np.dtype(pattern_dtype(length)), choices.weights
     if metric >= Metric.worst or (weights is not None and weights.min() == weights.max()):
         weights = None  # They would change no choice.
-    positions_alone = choices._replace(weights=np.empty(0, np.int32))
+    first, largest = (
+        np.full((len(sizes), 2), NO_LIMIT, np.int64),
+        LARGEST_COMPARED // dtype.itemsize,
+    )
+    for position in np.flatnonzero(sizes > largest).tolist():
+        members = choices.members[choices.starts[position] : choices.starts[position + 1]]
+        alone = Subsets.of(choices.answers, members, np.array([0, len(members)]), weights)
+        costs = total_costs(guesses, alone, tables, threads)[:, metric]
+        first[position] = -1, _best_tie(choices, position, costs)
+    if sizes.min() > largest:
+        return chosen_guesses(choices, first[:, 1])
+    positions = choices._replace(weights=np.empty(0, np.int32)), len(sizes)
 
     def work(part: slice) -> Array:
-        gauge = _gauge(tables, metric, length, weights)
+        gauge, best = _gauge(tables, metric, length, weights), first.copy()
         tile = aligned_empty(tiled_cells(width, TILE_GUESSES), dtype)
-        own = aligned_empty((gauge.largest + 3) * TILE_GUESSES, dtype)
-        seen, best = np.zeros(3**length + 1, np.int64), np.full((positions, 2), NO_LIMIT, np.int64)
+        own = aligned_empty((largest + 3) * TILE_GUESSES, dtype)
+        seen = np.zeros(3**length + 1, np.int64)
         blocks = _blocks(guesses[part], choices.answers, (GAME_RULE,), len(choices.members))
         for start, (rows,) in blocks:
             where = rows, part.start + start, len(rows), width
-            _choose_guesses(*where, positions_alone, positions, gauge, tile, own, seen, best)
+            _choose_guesses(*where, *positions, gauge, tile, own, seen, best)
         return best
 
     bests = np.stack(map_parts(work, _parts(len(guesses), len(choices.members), threads), threads))
     costs, ties = bests[..., 0], bests[..., 1]
     return chosen_guesses(choices, np.where(costs == costs.min(axis=0), ties, NO_LIMIT).min(axis=0))
+
+
+def _best_tie(choices: Choices, position: int, costs: Array) -> int:
+    if choices.legal_words:
+        legal = np.unpackbits(choices.legal[position].view(np.uint8), bitorder="little")
+        costs = np.where(legal[: len(costs)], costs, NO_LIMIT)
+    start, stop = choices.starts[position : position + 2]
+    best, own = costs.argmin(), costs[choices.candidates[start:stop]]
+    return int(start + own.argmin() if own.min() == costs[best] else len(choices.members) + best)
 
 
 def _gauge(tables: CostTables, metric: Metric, length: int, weights: Array | None) -> Gauge:
@@ -107,9 +127,8 @@ def _gauge(tables: CostTables, metric: Metric, length: int, weights: Array | Non
     if weights is not None:
         unit = 1 if metric == Metric.expected else unit // 4
     bound = len(knots), np.array(knots), slopes, unit
-    largest = LARGEST_COMPARED // np.dtype(pattern_dtype(length)).itemsize
     scales = Scales.of(weights, tables.n_log_n, 3**length)
-    return Gauge(int(metric), tables.steps[metric], *bound, largest, scales)
+    return Gauge(int(metric), tables.steps[metric], *bound, scales)
 
 
 def word_distances(guesses: Array, answers: Array, threads: int) -> Array:

@@ -76,5 +76,4 @@ class Gauge(NamedTuple):
     knots: Array  # (levels,) numbers of earlier members in a group.
     slopes: Array  # (levels,) units that each such member adds, up to that knot.
     unit: int
-    largest: int  # Position for which the bound is worth its time.
     scales: Scales

@@ -76,21 +76,6 @@ def load(_: Any, pointer: Any, index: Any, lanes: Any) -> Any:
 
 
 @instruction
-def load_four(_: Any, pointer: Any, index: Any) -> Any:
-    """Four numbers from one read, which spares the load ports. Their order is the machine's."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        one = ir.IntType(pointer.dtype.bitwidth)
-        four = ir.IntType(4 * one.width)
-        address = builder.bitcast(builder.gep(values[0], [values[1]]), four.as_pointer())
-        whole = builder.load(address, align=1)
-        parts = [builder.trunc(builder.lshr(whole, four(n * one.width)), one) for n in range(4)]
-        return context.make_tuple(builder, signature.return_type, parts)
-
-    return types.UniTuple(pointer.dtype, 4)(pointer, types.intp), generate
-
-
-@instruction
 def store(_: Any, pointer: Any, index: Any, vector: Any) -> Any:
     if vector.dtype != pointer.dtype:
         return None

@@ -10,7 +10,6 @@ from gpu_words.backends.native.simd import (
     equal_mask,
     keep_loops_rolled,
     load,
-    load_four,
     splat,
     store,
 )
@@ -39,6 +38,14 @@ def _sparse_subset(
     return squares - size, entropy, largest - 1, size - groups
 
 
+@inline
+def _count_four(a: Pointer, b: Pointer, c: Pointer, d: Pointer, four: tuple[int, ...]) -> None:
+    a[four[0]] += 1
+    b[four[1]] += 1
+    c[four[2]] += 1
+    d[four[3]] += 1
+
+
 @jit
 def _dense_subset(
     row: Pointer, size: int, n_log_n: Pointer, counts: Pointer, patterns: int
@@ -46,13 +53,12 @@ def _dense_subset(
     """`counts` is (_WAYS, patterns) zeros, before and after."""
     second, third = advance(counts, patterns), advance(counts, 2 * patterns)
     fourth = advance(counts, 3 * patterns)
-    for answer in range(0, size - _WAYS + 1, _WAYS):
-        a, b, c, d = load_four(row, answer)
-        counts[a] += 1
-        second[b] += 1
-        third[c] += 1
-        fourth[d] += 1
-    for answer in range(size - size % _WAYS, size):
+    for start in range(0, size - 7, 8):  # Reading ahead of the stores keeps them from waiting.
+        a, b, c, d = row[start], row[start + 1], row[start + 2], row[start + 3]
+        e, f, g, h = row[start + 4], row[start + 5], row[start + 6], row[start + 7]
+        _count_four(counts, second, third, fourth, (a, b, c, d))
+        _count_four(counts, second, third, fourth, (e, f, g, h))
+    for answer in range(size & -8, size):
         counts[row[answer]] += 1
     squares = entropy = largest = groups = 0
     for pattern in range(patterns):
@@ -62,8 +68,10 @@ def _dense_subset(
         squares += count * count
         largest = max(largest, count)
         groups += count > 0
-    for pattern in range(patterns):
+    pattern, left = 0, size
+    while left:  # A counted loop would become vector gathers, which many processors run slowly.
         entropy += n_log_n[counts[pattern]]
+        pattern, left = pattern + 1, left - signed(counts[pattern])
     for cell in range(_WAYS * patterns):
         counts[cell] = 0
     return squares - size, entropy, largest - 1, size - groups
@@ -174,10 +182,11 @@ def _with_group(sums: Sums, cell: int, n_log_n: Pointer) -> Sums:
 @jit
 def _add_in_turns(row: Pointer, adds: Pointer, size: int, even: Pointer, odd: Pointer) -> None:
     for answer in range(0, size - 3, 4):
-        even[row[answer]] += adds[answer]
-        odd[row[answer + 1]] += adds[answer + 1]
-        even[row[answer + 2]] += adds[answer + 2]
-        odd[row[answer + 3]] += adds[answer + 3]
+        a, b, c, d = row[answer], row[answer + 1], row[answer + 2], row[answer + 3]
+        even[a] += adds[answer]
+        odd[b] += adds[answer + 1]
+        even[c] += adds[answer + 2]
+        odd[d] += adds[answer + 3]
     for answer in range(size & -4, size):
         even[row[answer]] += adds[answer]
 

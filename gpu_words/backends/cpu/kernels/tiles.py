@@ -2,7 +2,14 @@
 
 from gpu_words.backends.layouts.score import TILE_GUESSES as LANES
 from gpu_words.backends.native.jit import Pointer, inline, jit
-from gpu_words.backends.native.simd import advance, interleave, keep_loops_rolled, load, store
+from gpu_words.backends.native.simd import (
+    advance,
+    interleave,
+    keep_loops_rolled,
+    load,
+    prefetch,
+    store,
+)
 
 
 @inline
@@ -30,6 +37,8 @@ def fill_tile(rows: Pointer, width: int, tile: Pointer) -> None:
     keep_loops_rolled()
     for column in range(0, width, LANES):
         source, pitch, square = advance(rows, column), width, advance(tile, column * LANES)
+        for row in range(LANES):  # They are too many for the processor to foresee.
+            prefetch(source, row * width + 2 * LANES)
         for turn in range(3):
             target = advance(square, turn % 2 * LANES * LANES)
             _shuffle_twice(source, pitch, target)
