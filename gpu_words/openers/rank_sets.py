@@ -130,4 +130,4 @@ def _check(game: Game, selection: Selection, repeats: bool, checkpoint: StrPath 
         raise InputError("a checkpoint holds one job. Give only one of --top, --bottom and WORDs.")
     if len(game.guesses) > MAX_GUESSES:
         raise InputError(f"sets of more than {MAX_GUESSES:,} guesses cannot be ranked. Use fewer.")
-    game.check_matrix_fits(copies=2)  # The sieve is smaller than the matrix, or else small.
+    game.check_matrix_fits()

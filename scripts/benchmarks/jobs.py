@@ -21,16 +21,16 @@ JOB_SECONDS = 70.0  # Aimed at, on one thread.
 def rows(options: Namespace) -> Iterator[Row]:
     rank = _job_of(JOB_SECONDS)
     with tempfile.TemporaryDirectory(dir=".") as folder, _checkpoint_clock() as spent:
-        stored = timed(partial(rank, threads=1, checkpoint=Path(folder, "pairs.db")))
+        stored = timed(partial(rank, threads=1, checkpoint=Path(folder, "triples.db")))
     plain = timed(partial(rank, threads=1))
     inside, against = sum(spent), f"the rest: {seconds_text(stored - sum(spent))}"
     share = inside / (stored - inside)
-    what = "ranking pairs, time in the checkpoint"
+    what = "ranking triples, time in the checkpoint"
     yield Row(what, seconds_text(inside), against, f"{share:.2%}", "< 3%", share < 0.03)
     # No verdict: a machine's speed can drift by more than 3% between two runs.
-    yield faster("ranking pairs with a checkpoint", stored, "with none", plain)
+    yield faster("ranking triples with a checkpoint", stored, "with none", plain)
 
-    what = "ranking pairs, 2 local workers"
+    what = "ranking triples, 2 local workers"
     two = timed(partial(rank, threads=2, cluster="local"))
     row = faster(what, two, "1 thread", plain, 1.7)
     if not row.met:  # One worker is slower than one thread, so only now does its time matter.
@@ -39,17 +39,19 @@ def rows(options: Namespace) -> Iterator[Row]:
 
 
 def _job_of(seconds: float) -> Callable[..., object]:
-    """Pairs by `groups`, which no bound rules out, of as many guesses as take that long here."""
+    """All triples of as many guesses as take that long here."""
     answers = gw.load_words("wordle-answers")
     others = [word for word in gw.load_words("wordle") if word not in answers]
 
     def job(extra: int) -> Callable[..., object]:
         guesses = [*answers, *others[:extra]]
-        return partial(gw.rank_openers, guesses, answers, "groups", size=2, top=10, backend="cpu")
+        return partial(
+            gw.rank_openers, guesses, answers, size=3, repeats=True, top=10, backend="cpu"
+        )
 
     few = answers[:50]
-    gw.rank_openers(few, few, "groups", size=2, top=10, backend="cpu")  # Compiles the kernels.
-    scale = (seconds / timed(partial(job(0), threads=1))) ** 0.5
+    gw.rank_openers(few, few, size=3, repeats=True, top=10, backend="cpu")  # Compiles the kernels.
+    scale = (seconds / timed(partial(job(0), threads=1))) ** (1 / 3)
     return job(max(0, round(len(answers) * (scale - 1))))
 
 

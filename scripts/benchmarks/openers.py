@@ -11,6 +11,7 @@ import gpu_words as gw
 from benchmarks import release
 from benchmarks.measure import (
     Row,
+    at_most,
     default_lists,
     faster,
     medians,
@@ -34,6 +35,7 @@ def rows(options: Namespace) -> Iterator[Row]:
     yield from ranking_rows("openers, 1 thread", "cpu")
     yield process_row("openers", 2)
     yield process_row("openers --sort word-distances", 2)
+    yield from _weighted_rows()
     yield from _set_rows(options)
     yield _all_triples()
 
@@ -63,6 +65,17 @@ def _default_matrix() -> Array:
 def _bincounts(matrix: Array) -> None:
     for row in matrix:
         np.bincount(row)
+
+
+def _weighted_rows() -> Iterator[Row]:
+    """The weights fall as word counts do, in a seeded order."""
+    answers = default_lists()[1]
+    ranks = np.random.default_rng(0).permutation(len(answers)).tolist()
+    weights = {word: 100_000 // (1 + rank) for word, rank in zip(answers, ranks, strict=True)}
+    for name, job in (("openers", gw.rank_openers), ("simulate", gw.simulate)):
+        plain = partial(job, *default_lists(), backend="cpu", threads=1)
+        ours, theirs = medians(partial(plain, weights=weights), plain, rounds=11)
+        yield at_most(f"weighted {name}, 1 thread", ours, "unweighted", theirs, 2)
 
 
 def _set_rows(options: Namespace) -> Iterator[Row]:

@@ -14,6 +14,7 @@ from gpu_words.backends.layouts.sets import (
     LETTERS,
     LIST_HEADER,
     SIEVE_GUESSES,
+    SIEVE_LANES,
     SIEVE_LEVELS,
     SIEVE_ROWS,
     Found,
@@ -31,11 +32,9 @@ from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric, cost_columns
 from gpu_words.support.arrays import Array, aligned_empty, round_up
 from gpu_words.support.threads import map_parts
 
-CALL_CELLS = 1 << 28  # Cells that one call may read, which keeps it short enough for Ctrl-C.
+CALL_CELLS = 1 << 27  # Cells that one call may read, which keeps it short enough for Ctrl-C.
 PREFIXES = 64  # That share a pass over the sieve.
 FEW = 4  # Partners of a block, which are cheaper to take one by one.
-
-_LANES = SIEVE_GUESSES // 64
 
 _score_sets = Kernel("cpu.sets.groups", "score_sets")
 _mark_tile = Kernel("cpu.sets.sieve", "mark_tile")
@@ -114,7 +113,9 @@ class CpuSetRanker:
         bits = self._bits._replace(
             lists=np.empty((room, self._sieve.bits + SIEVE_ROWS + LIST_HEADER), np.int32),
             places=np.empty(self._sieve.depth + 2, np.int32),
-            planes=aligned_empty((SIEVE_LEVELS * SIEVE_ROWS + 64 * (room + 1)) * _LANES, np.uint64),
+            planes=aligned_empty(
+                (SIEVE_LEVELS * SIEVE_ROWS + 64 * (room + 1)) * SIEVE_LANES, np.uint64
+            ),
         )
         arguments = lineup, self._scorer.matrix(), self._sieve, bits, search, run.stop, CALL_CELLS
         while not _best_sets(*arguments):
@@ -144,9 +145,9 @@ class CpuSetRanker:
 
 def _bits_for(sieve: Sieve, guesses: int, has_blocks: bool) -> SieveBits:
     by_guess = aligned_empty(round_up(guesses, TILE_GUESSES) * sieve.bits // 8, np.uint8)
-    shape = -(-guesses // SIEVE_GUESSES) * has_blocks, sieve.bits + 1, _LANES
+    shape = -(-guesses // SIEVE_GUESSES) * has_blocks, sieve.bits + 1, SIEVE_LANES
     by_pair = aligned_empty(int(np.prod(shape)), np.uint64).reshape(shape)
     by_pair[:, -1] = 0
     scratch = np.empty(0, np.int32), np.empty(0, np.uint64), np.empty(0, np.int32)
-    in_turn = np.arange(SIEVE_ROWS, dtype=np.int32) * _LANES
+    in_turn = np.arange(SIEVE_ROWS, dtype=np.int32) * SIEVE_LANES
     return SieveBits(by_guess, by_guess.view(np.uint64), by_pair, has_blocks, *scratch, in_turn)

@@ -10,9 +10,9 @@ PLACE_BITS = 21  # A GPU packs a set's places into 64 bits.
 
 SIEVE_STEP = 4096  # A guess's bits are a multiple of this many.
 SIEVE_LEVELS = 3  # The lookalikes of one answer that can add to a bound.
-LIST_HEADER = 3
 SIFT_THREADS = 128  # The third words of a GPU's block.
 SIEVE_GUESSES, SIEVE_ROWS = 512, 128  # The CPU sifts so many guesses at once, by so many bits.
+SIEVE_LANES, LIST_HEADER = SIEVE_GUESSES // 64, 3
 
 
 class Lineup(NamedTuple):
@@ -93,10 +93,10 @@ class SieveBits(NamedTuple):
 
     by_guess: Array  # (guesses, bits / 8) uint8
     words: Array  # The same memory as uint64.
-    by_pair: Array  # (blocks, bits + 1, SIEVE_GUESSES / 64) uint64. The last row is zero.
+    by_pair: Array  # (blocks, bits + 1, SIEVE_LANES) uint64. The last row is zero.
     has_blocks: int  # Whether there is `by_pair`.
     lists: Array  # (prefixes, LIST_HEADER + bits + SIEVE_ROWS) int32
-    planes: Array  # (SIEVE_LEVELS * SIEVE_ROWS + 64 * (prefixes + 1), SIEVE_GUESSES / 64) uint64
+    planes: Array  # (SIEVE_LEVELS * SIEVE_ROWS + 64 * (prefixes + 1), SIEVE_LANES) uint64
     places: Array  # (depth + 2,) int32
     in_turn: Array  # (SIEVE_ROWS,) int32: the offsets of successive rows.
 

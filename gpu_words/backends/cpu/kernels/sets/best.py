@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from gpu_words.backends.cpu.kernels.sets.blocks import sift_prefixes
 from gpu_words.backends.cpu.kernels.sets.groups import cost_with, group_by_prefix
-from gpu_words.backends.cpu.kernels.sets.sieve import LANES, sift_each, sift_prefixes
+from gpu_words.backends.cpu.kernels.sets.sieve import sift_each
 from gpu_words.backends.layouts.sets import (
     LETTERS,
     SIEVE_GUESSES,
@@ -13,6 +14,7 @@ from gpu_words.backends.layouts.sets import (
     Sieve,
     SieveBits,
 )
+from gpu_words.backends.layouts.sets import SIEVE_LANES as LANES
 from gpu_words.backends.native.jit import Pointer, inline, jit
 from gpu_words.backends.native.simd import (
     advance,
@@ -192,15 +194,15 @@ def _judge(lineup: Lineup, matrix: Matrix, search: Search, prefix: Pointer, coun
 
 
 @jit
-def _list_partners(lineup: Lineup, search: Search, partners: Pointer, end: int) -> int:
-    """Turn the bits that are left into `search.listed`, and return how many."""
+def _list_partners(lineup: Lineup, search: Search, partners: Pointer, end: int, most: int) -> int:
+    """Move the bits that are left to `search.listed`, until that has `most`. Returns how many."""
     keep_loops_rolled()
     count = 0
     for start in range(0, end // 64 + 1, LANES):
         words = nonzero_lanes(load(partners, start, LANES))
-        while words:
+        while words and count < most:
             word, words = start + lowest_bit(words), drop_lowest(words)
-            left = partners[word]
+            left, partners[word] = partners[word], 0
             while left:
                 search.listed[count], left = 64 * word + lowest_bit(left), drop_lowest(left)
                 count += _is_poor_enough(lineup, search, search.listed[count])
@@ -219,15 +221,16 @@ def best_sets(
 ) -> int:
     """Go on towards the lead `stop`, for about `budget` cells of work. Returns 1 once there."""
     keep_loops_rolled()
-    cursor, work = search.cursor, 0
+    cursor, work, enough = search.cursor, 0, budget // matrix.width + 1
     while work < budget:
         is_sifted = sieve.bits and _limit(search) < _NO_LIMIT
         most = _limit(search) // sieve.unit
         if cursor[2] < cursor[3]:
             prefix = advance(search.prefixes, 3 * cursor[2])
             partners = advance(search.partners, cursor[2] * search.pitch)
-            count = _list_partners(lineup, search, partners, prefix[2])
-            cursor[2], work = cursor[2] + 1, work + search.pitch + count * matrix.width
+            count = _list_partners(lineup, search, partners, prefix[2], enough)
+            cursor[2] += count < enough
+            work += search.pitch + count * matrix.width
             if is_sifted and lineup.size == 3:
                 count = sift_each(sieve, bits, prefix, most, search.listed, count)
             if lineup.sort == LETTERS:
@@ -245,5 +248,5 @@ def best_sets(
             partners = advance(search.partners, number * search.pitch)
             _fill_partners(lineup, prefix[0], prefix[1], prefix[2], partners)
         if is_sifted and bits.has_blocks:
-            work += sift_prefixes(sieve, bits, search, count, most, search.few)
+            work += sift_prefixes(sieve, bits, search, count, most)
     return 0
