@@ -27,9 +27,9 @@ SCOWL_VERSION = "2020.12.07"
 COMMON_SIZE = 35  # SCOWL's "small" dictionary.
 
 # The weights of nyt-likely. They sum to less than 2²⁰, so they are used as they are.
-FIRST_ANSWER = 300
-BY_SIZE = {35: 150, 50: 100, 70: 15}  # For a word of at most that SCOWL size. Others weigh 1.
-INFLECTED = 50  # Divides the weight of a plural or a past tense.
+FIRST_ANSWER = 100
+BY_SIZE = {50: 60, 60: 25, 70: 5}  # For a word of at most that SCOWL size. Others weigh 1.
+INFLECTED = 10  # Divides the weight of a plural or a past tense.
 ENDINGS = [  # And what each leaves of the stem.
     (r"(?<!s)s$", ""),
     (r"e[sd]$", ""),

@@ -1,4 +1,5 @@
 import importlib
+import logging
 import os
 import shutil
 import subprocess
@@ -126,6 +127,20 @@ settings.load_profile("seeded")
 def _no_chosen_backend_or_game(monkeypatch):
     monkeypatch.delenv("GPUWORDS_GAME", raising=False)
     monkeypatch.delenv("GPUWORDS_BACKEND", raising=False)
+
+
+@pytest.fixture
+def notes(monkeypatch):
+    """The notes logged so far, however the command line has set the logger up."""
+    messages = []
+    handler = logging.Handler()
+    handler.emit = lambda record: messages.append(record.getMessage())
+    logger = logging.getLogger("gpu_words")
+    level = logger.level
+    monkeypatch.setattr(logger, "handlers", [handler])
+    logger.setLevel(logging.INFO)
+    yield messages
+    logger.setLevel(level)
 
 
 def require(module):

@@ -162,6 +162,14 @@ def next_guess(strategy, legal, candidates, answers, is_first, weights=None):
             words,
             key=lambda w: (guess_cost("expected", w, answers, weights), lightness(w, least), w),
         )
+    if strategy == "likely":
+
+        def cost(word):
+            bonus = -lightness(word) * (-16 * lightness(word) >= weight_of(candidates, weights))
+            weighed = weights or dict.fromkeys(candidates, 1)
+            return round(guess_cost("entropy", word, candidates, weighed) - bonus, 5)
+
+        return min(legal, key=lambda word: (cost(word), lightness(word), word))
     if strategy == "letters":
         text = "".join(answers)
         return min(candidates, key=lambda w: (-sum(map(text.count, set(w))), lightness(w), w))

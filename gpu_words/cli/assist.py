@@ -8,14 +8,15 @@ import typer
 from gpu_words.cli import options, output, play_options
 from gpu_words.cli.dialogue import Dialogue, print_advice, suggestion_keys
 from gpu_words.cli.options import BackendName, Format
-from gpu_words.cli.play_options import LIVE_GAME, StrategyName, read_tree, typed_word
+from gpu_words.cli.play_options import LIVE_GAME, read_tree, typed_word
+from gpu_words.cli.process import note
 
 Top = Annotated[int, typer.Option("--top", metavar="N", help="How many guesses to suggest.")]
 
 
 def assist(
     turns: play_options.Turns = None,
-    strategy: play_options.Strategy = StrategyName.entropy,
+    strategy: play_options.Strategy = None,
     top: Top = 5,
     opener: play_options.Opener = None,
     hard: play_options.Hard = False,
@@ -38,7 +39,8 @@ def assist(
     """Suggest the next guess in a live game.
 
     With turns, or as CSV or JSON, it answers once. Otherwise it asks for each turn's feedback: G
-    for green, Y for yellow and B for grey. The lists default to nyt and nyt-answers.
+    for green, Y for yellow and B for grey. For today's Wordle, give --game today. The lists default
+    to nyt and nyt-answers.
     """
     from gpu_words.game.game import Game
     from gpu_words.play.assist import Assistant
@@ -50,7 +52,7 @@ def assist(
     )
     player = Player(
         Game.of(lists),
-        strategy.value,
+        strategy.value if strategy else lists.strategy,
         opener=typed_word(opener, fold_accents),
         hard=hard,
         strict=strict,
@@ -60,7 +62,7 @@ def assist(
         backend=backend.value,
         threads=threads,
     )
-    assistant = Assistant(player, top)
+    assistant = Assistant(player, lists, top)
     if not turns and form is Format.table:
         Dialogue(assistant, player.game.length, fold_accents).run()
         return
@@ -69,6 +71,8 @@ def assist(
     if form is Format.json:
         output.print_json(asdict(advice) | {"suggestions": output.fields(advice.suggestions, keys)})
     elif form is Format.csv:
+        if advice.lost:
+            note("note: no guess is left, so the game is lost")
         output.print_records(keys, output.fields(advice.suggestions, keys), form)
     else:
         print_advice(advice, keys)

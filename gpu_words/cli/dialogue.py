@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from gpu_words.cli import output
 from gpu_words.cli.board import print_board
-from gpu_words.cli.options import Format
 from gpu_words.cli.process import note
 from gpu_words.game.feedback import parse_pattern
 from gpu_words.support.errors import InputError
@@ -29,7 +28,8 @@ undo takes back a turn, list shows the candidates, and quit ends."""
 
 
 def suggestion_keys(assistant: Assistant) -> tuple[str, ...]:
-    return ("word", "expected", "entropy", "is_candidate", *["mean"] * assistant.gives_means)
+    extras = ["chance"] * assistant.is_weighted + ["mean"] * assistant.gives_means
+    return ("word", "expected", "entropy", "is_candidate", *extras)
 
 
 def print_advice(advice: Advice, keys: Sequence[str]) -> None:
@@ -43,8 +43,14 @@ def print_advice(advice: Advice, keys: Sequence[str]) -> None:
     shown = " ".join(advice.candidates[:SHOWN_CANDIDATES])
     more = " ..." * (advice.remaining > SHOWN_CANDIDATES)
     print(f"{output.plural(advice.remaining, 'candidate')}: {shown}{more}\n")
-    records = output.fields(advice.suggestions, keys)
-    output.print_records(keys, records, Format.table, decimals=2)
+    if advice.lost:
+        print("No guess is left, so the game is lost. To play on, raise --max-guesses.")
+        return
+    rows = [
+        [100 * row.chance if key == "chance" else getattr(row, key) for key in keys]
+        for row in advice.suggestions
+    ]
+    output.print_table([key + " %" * (key == "chance") for key in keys], rows, decimals=2)
 
 
 class Dialogue:
@@ -63,7 +69,7 @@ class Dialogue:
                 reconfigure(errors="replace")
         print(_HELP, end="\n\n")
         print_advice(self._history[-1], suggestion_keys(self._assistant))
-        while not self._history[-1].solved:
+        while not (self._history[-1].solved or self._history[-1].lost):
             suggested = self._history[-1].suggestions[0].word
             try:
                 line = input(f"\n{suggested}> ").strip()

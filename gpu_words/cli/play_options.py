@@ -23,13 +23,20 @@ class StrategyName(str, Enum):
     letters = "letters"
     cooccurrence = "cooccurrence"
     optimal = "optimal"
+    likely = "likely"
 
 
 STRATEGY_NAMES = ", ".join(name.value for name in StrategyName)
+DEFAULT_STRATEGY = "[default: entropy; likely for --game today]"
 
 Strategy = Annotated[
-    StrategyName,
-    typer.Option("--strategy", metavar="NAME", case_sensitive=False, help=f"{STRATEGY_NAMES}."),
+    StrategyName | None,
+    typer.Option(
+        "--strategy",
+        metavar="NAME",
+        case_sensitive=False,
+        help=f"{STRATEGY_NAMES}.  {DEFAULT_STRATEGY}",
+    ),
 ]
 Turns = Annotated[
     list[str] | None,

@@ -9,17 +9,21 @@ import typer
 from gpu_words.cli import options, output, play_options
 from gpu_words.cli.board import print_board
 from gpu_words.cli.options import BackendName, Format
-from gpu_words.cli.play_options import LIVE_GAME, typed_word
+from gpu_words.cli.play_options import DEFAULT_STRATEGY, LIVE_GAME, typed_word
 from gpu_words.words.normalise import normalise
 
 
 class Yardstick(str, Enum):
     entropy = "entropy"
+    likely = "likely"
     optimal = "optimal"
 
 
 Strategy = Annotated[
-    Yardstick, typer.Option("--strategy", case_sensitive=False, help="What to grade against.")
+    Yardstick | None,
+    typer.Option(
+        "--strategy", case_sensitive=False, help=f"What to grade against.  {DEFAULT_STRATEGY}"
+    ),
 ]
 MaxGuesses = Annotated[
     int | None,
@@ -39,7 +43,7 @@ def review(
     answer: Answer = None,
     hard: play_options.Hard = False,
     strict: play_options.Strict = False,
-    strategy: Strategy = Yardstick.entropy,
+    strategy: Strategy = None,
     max_guesses: MaxGuesses = None,
     breadth: play_options.Breadth = None,
     game: options.Game = None,
@@ -57,7 +61,7 @@ def review(
     """Grade each turn of a finished game.
 
     skill is 100 for the best guess. luck is the percentage of the candidates that would have left
-    you with more. The lists default to nyt and nyt-answers.
+    you with more. For today's Wordle, give --game today. The lists default to nyt and nyt-answers.
     """
     from gpu_words.play.review import review
     from gpu_words.words.game_lists import read_game_lists
@@ -70,7 +74,7 @@ def review(
         answer=typed_word(answer, fold_accents),
         hard=hard,
         strict=strict,
-        strategy=strategy.value,
+        strategy=strategy.value if strategy else None,
         max_guesses=max_guesses,
         breadth=breadth,
         backend=backend.value,

@@ -12,7 +12,7 @@ import typer
 from gpu_words.cli import options, output, play_options, plots
 from gpu_words.cli.options import BackendName, Format
 from gpu_words.cli.paths import check_outputs
-from gpu_words.cli.play_options import STRATEGY_NAMES, StrategyName, typed_word
+from gpu_words.cli.play_options import DEFAULT_STRATEGY, STRATEGY_NAMES, StrategyName, typed_word
 from gpu_words.cli.process import note
 from gpu_words.support.errors import InputError
 from gpu_words.words.normalise import normalise
@@ -27,7 +27,7 @@ Strategies = Annotated[
         "--strategy",
         metavar="NAME",
         case_sensitive=False,
-        help=f"{STRATEGY_NAMES}. Repeat it to compare.  [default: entropy]",
+        help=f"{STRATEGY_NAMES}. Repeat it to compare.  {DEFAULT_STRATEGY}",
     ),
 ]
 Openers = Annotated[
@@ -74,9 +74,9 @@ def simulate(
     from gpu_words.play.simulate import simulate
     from gpu_words.words.game_lists import read_game_lists
 
-    names = list(dict.fromkeys(name.value for name in strategies or [StrategyName.entropy]))
+    names = list(dict.fromkeys(name.value for name in strategies or []))
     firsts = list(dict.fromkeys(typed_word(word, fold_accents) for word in openers or [])) or [None]
-    if tree_path and (len(names) * len(firsts) > 1 or all_openers):
+    if tree_path and (len(names) > 1 or len(firsts) > 1 or all_openers):
         raise InputError("-o saves one tree. Give one --strategy and at most one --opener with it.")
     if profile and all_openers:
         raise InputError("--profile times the phases of one tree. Drop it, or --all-openers.")
@@ -86,7 +86,7 @@ def simulate(
     lists = read_game_lists(guesses, answers, game, weights, exclude, length, fold_accents, column)
     lists = replace(lists, guesses=Game.of(lists).guesses)  # So that a note on them comes once.
     results: list[Any] = []
-    for name, opener in itertools.product(names, firsts):
+    for name, opener in itertools.product(names or [lists.strategy], firsts):
         request: dict[str, Any] = {
             "opener": opener,
             "after": [normalise(word, fold_accents=fold_accents) for word in after or []],

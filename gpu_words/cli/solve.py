@@ -8,7 +8,7 @@ import typer
 from gpu_words.cli import options, output, play_options
 from gpu_words.cli.board import print_board
 from gpu_words.cli.options import BackendName, Format
-from gpu_words.cli.play_options import StrategyName, read_tree, typed_word
+from gpu_words.cli.play_options import read_tree, typed_word
 from gpu_words.cli.process import note
 from gpu_words.words.normalise import normalise
 
@@ -19,7 +19,7 @@ _KEYS = ("guess", "feedback", "remaining")
 
 def solve(
     answer: Answer,
-    strategy: play_options.Strategy = StrategyName.entropy,
+    strategy: play_options.Strategy = None,
     opener: play_options.Opener = None,
     hard: play_options.Hard = False,
     strict: play_options.Strict = False,
@@ -47,7 +47,7 @@ def solve(
             guesses, answers, game, weights, exclude, length, fold_accents, column
         ),
         answer=normalise(answer, fold_accents=fold_accents),
-        strategy=strategy.value,
+        strategy=strategy.value if strategy else None,
         opener=typed_word(opener, fold_accents),
         hard=hard,
         strict=strict,

@@ -3,6 +3,7 @@
 A pattern's code is the sum of digit × 3^position, first letter lowest: grey 0, yellow 1, green 2.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,9 @@ _DIGITS = {
     **dict.fromkeys("Y1🟨🟦", YELLOW),
     **dict.fromkeys("G2🟩🟧", GREEN),
 }
+# Slack spells a square as :large_green_square: or :black_large_square:, and Discord drops "large".
+_SQUARES = {"black": "B", "white": "B", "yellow": "Y", "blue": "Y", "green": "G", "orange": "G"}
+_CODE = rf"(?ai):(?:large_)?({'|'.join(_SQUARES)})(?:_large)?_square:"
 # Phones paste a variation selector after the black and white squares.
 _IGNORED = str.maketrans("", "", " \t\r\n\ufe0e\ufe0f")
 
@@ -60,7 +64,8 @@ def parse_pattern(text: str, length: int | None = None) -> int:
     if not isinstance(text, str):
         raise InputError(f"feedback is text such as 'GYYBB', not {shown(text)}.")
     digits = []
-    for mark in text.translate(_IGNORED):
+    marks = re.sub(_CODE, lambda code: _SQUARES[code[1].lower()], text)
+    for mark in marks.translate(_IGNORED):
         if mark.upper() not in _DIGITS:
             raise InputError(
                 f"{mark!r} in the feedback {shown(text)} is not a colour. "

@@ -68,6 +68,13 @@ class Game:
         )
 
     @cached_property
+    def guess_weights(self) -> Array:
+        """Each guess's weight as an answer: 0 if it is none, and 1 in a game without weights."""
+        weights = np.zeros(len(self.guesses), np.int64)
+        weights[self.guess_of_answer] = 1 if self.weights is None else self.weights
+        return weights
+
+    @cached_property
     def families(self) -> Array:
         """(answers, length): an id shared by three or more that differ only in that place, or 0."""
         length = self.length
@@ -85,6 +92,11 @@ class Game:
     def weights_of(self, members: Array | slice = _ALL) -> tuple[int, ...] | None:
         """The weights of these answers, for a result to keep."""
         return None if self.weights is None else tuple(self.weights[members].tolist())
+
+    def widened(self) -> "Game":
+        """The game in which every guess is an answer. Those that were none weigh 1."""
+        weights = None if self.weights is None else np.maximum(self.guess_weights, 1)
+        return Game(self.guesses, self.guesses, weights)
 
     def guess_id(self, word: str) -> int:
         return self._id_among(self.guesses, "guesses", word)

@@ -54,6 +54,12 @@ class Node:
         """The candidates, as guesses."""
         return self.game.guess_of_answer.take(self.members)
 
+    def guess_weights(self) -> Array:
+        """Each guess's weight as a candidate, or 0."""
+        weights, candidates = np.zeros(len(self.game.guesses), np.int64), self.candidates()
+        weights[candidates] = self.game.guess_weights[candidates]
+        return weights
+
     def legal(self) -> Array | None:
         """Which guesses are legal; None for all."""
         return self.rules.legal_after(self.turns)

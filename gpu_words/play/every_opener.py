@@ -54,16 +54,18 @@ def play_every_opener(player: Player, top: int | None) -> list[PlayedOpener]:
             lengths = np.tile(fixed, (len(openers), 1))
             rest = games.lengths(roots * len(openers), openers.repeat(len(roots)).tolist())
             lengths[:, members] += rest.reshape(len(openers), -1)
-            for opener, row in zip(openers.tolist(), lengths, strict=True):
+            totals = lengths.sum(axis=1) if game.weights is None else lengths @ game.weights
+            for opener, total, row in zip(openers.tolist(), totals.tolist(), lengths, strict=True):
                 late = np.flatnonzero(row > min(player.max_guesses, int(row.max()))).tolist()
                 failed = tuple([game.answers[answer] for answer in late])
-                played.append((int(row.sum()), opener, np.bincount(row).tolist(), failed))
+                played.append((total, opener, np.bincount(row).tolist(), failed))
             task.advance(len(openers) / guesses)
     speed, rows = guesses * answers / (time.perf_counter() - start), []
+    weight = int(game.guess_weights.sum())
     for rank, (total, opener, counts, failed) in enumerate(sorted(played)[:top], 1):
         words = " ".join(game.guesses[guess] for guess in [*player.opening, opener])
         distribution = {length: count for length, count in enumerate(counts) if count}
-        figures = answers, total, total / answers, len(counts) - 1, distribution
+        figures = answers, total, total / weight, len(counts) - 1, distribution
         rows.append(PlayedOpener(rank, player.name, words, *figures, failed, speed))
     return rows
 
@@ -133,9 +135,8 @@ class _Games:
     @cached_property
     def _ranks(self) -> Array:
         """Of two candidates that tie, the one that ranks lower is played."""
-        chooser = self._player.chooser
-        return (
-            chooser.ranks
-            if isinstance(chooser, Fixed)
-            else np.arange(len(self._player.game.guesses))
-        )
+        if isinstance(chooser := self._player.chooser, Fixed):
+            return chooser.ranks
+        weights = self._player.game.guess_weights
+        ranks: Array = np.arange(len(weights)) - weights * len(weights)
+        return ranks

@@ -14,9 +14,16 @@ from gpu_words.words.counts import LetterCounts
 
 
 class Fixed:
-    def __init__(self, keys: Sequence[Array], opens_freely: bool = False) -> None:
-        """`keys` rank the guesses, the first deciding most, low before high; then the alphabet."""
-        self.order = np.lexsort(keys[::-1])
+    def __init__(self, game: Game, keys: Sequence[Array], opens_freely: bool = False) -> None:
+        """`keys` rank the guesses, the first deciding most, low before high.
+
+        Ties go to the heaviest, then to the alphabet. A guess that is no answer counts as the
+        lightest answer does, so that equal weights change nothing.
+        """
+        self.keys = list(keys)
+        if game.weights is not None:
+            self.keys.append(-np.maximum(game.guess_weights, game.weights.min()))
+        self.order = np.lexsort(self.keys[::-1])
         self.ranks = np.argsort(self.order)
         self._opens_freely = opens_freely
 
@@ -30,11 +37,11 @@ class Fixed:
 
 
 def opener_rank(game: Game, backend: Backend) -> Fixed:
-    return Fixed([all_costs(Node.start(game, "normal"), backend)[:, Metric.expected]], True)
+    return Fixed(game, [all_costs(Node.start(game, "normal"), backend)[:, Metric.expected]], True)
 
 
 def letters(game: Game) -> Fixed:
-    return Fixed([-LetterCounts(game.answer_letters).word_counts(game.guess_letters)])
+    return Fixed(game, [-LetterCounts(game.answer_letters).word_counts(game.guess_letters)])
 
 
 def cooccurrence(game: Game) -> Fixed:
@@ -43,4 +50,4 @@ def cooccurrence(game: Game) -> Fixed:
     distinct = (counts.distinct_ids(game.guess_letters) < len(counts.alphabet)).sum(axis=1)
     together = np.max([counts.pairs[column[:, None], ids].min(axis=1) for column in ids.T], axis=0)
     in_place = counts.positions[ids, np.arange(game.length)].sum(axis=1)
-    return Fixed([-distinct, -together, -in_place])
+    return Fixed(game, [-distinct, -together, -in_place])

@@ -26,6 +26,12 @@ class Position:
         return self._words(self._node.candidates())
 
     @cached_property
+    def weights(self) -> dict[str, int]:
+        """The weight of each candidate: 1 in a game without weights."""
+        weights = self._game.guess_weights[self._node.candidates()].tolist()
+        return dict(zip(self.candidates, weights, strict=True))
+
+    @cached_property
     def guesses(self) -> WordList:
         """The legal guesses, in alphabetical order."""
         legal = self._node.legal()

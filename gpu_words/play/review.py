@@ -15,7 +15,9 @@ from gpu_words.game.metrics import Metric
 from gpu_words.game.node import Node
 from gpu_words.game.rules import mode_of
 from gpu_words.game.unlisted import not_among
+from gpu_words.play.likely import worth_costs
 from gpu_words.play.optimal import Optimal
+from gpu_words.play.outsiders import Outsiders
 from gpu_words.play.scored import all_costs, tie_keys
 from gpu_words.play.strategies import check_search_options
 from gpu_words.support.errors import InputError, check_choice
@@ -53,7 +55,7 @@ def review(
     *,
     hard: bool = False,
     strict: bool = False,
-    strategy: str = "entropy",
+    strategy: str | None = None,
     max_guesses: int | None = None,
     breadth: int | None = None,
     backend: str = "auto",
@@ -64,13 +66,15 @@ def review(
 ) -> Review:
     """Grade each guess that was `played`. The answer is the last of them, unless it is given.
 
-    `strategy` is entropy or optimal. Only the second takes `max_guesses` and `breadth`.
+    `strategy` is entropy, likely or optimal. Only the last takes `max_guesses` and `breadth`.
     """
-    check_choice("strategy", strategy, ("entropy", "optimal"))
+    lists = game_lists(guesses, answers, game, weights, exclude)
+    strategy = lists.strategy if strategy is None else strategy
+    check_choice("strategy", strategy, ("entropy", "likely", "optimal"))
     check_search_options(strategy, strict, breadth)
     if max_guesses is not None and strategy != "optimal":
         raise InputError("--max-guesses is for --strategy optimal. Drop it, or choose that.")
-    prepared = Game.of(game_lists(guesses, answers, game, weights, exclude))
+    prepared = Game.of(lists)
     engine = choose_backend(backend, threads, prepared.scoring_seconds)
     ids = []
     for number, word in enumerate(word_sequence(played), 1):
@@ -91,7 +95,7 @@ def review(
         logging.getLogger("gpu_words").info(
             "'%s' is not a listed answer, so every allowed guess counts as a candidate", answer
         )
-        prepared = Game(prepared.guesses, prepared.guesses)
+        prepared = prepared.widened()
 
     node, turns = Node.start(prepared, mode_of(hard, strict)), []
     optimal = None
@@ -106,10 +110,11 @@ def review(
         node.rules.check(
             guess, node.rules.legal_after(turns_played[:number]), f"turn {number + 1}: "
         )
+    Outsiders(lists).note_fitting(node.after_all([t for t in turns_played if t[0] != answer_id]))
     for guess, code in turns_played:
         after = node.after(guess, code)
         grade = _optimal_grade(node, guess, optimal) if optimal else None
-        best, skill, mean, best_mean = grade or (*_skill(node, guess, engine), None, None)
+        best, skill, mean, best_mean = grade or (*_skill(node, guess, engine, strategy), None, None)
         turns.append(
             GradedTurn(
                 guess=prepared.guesses[guess],
@@ -144,13 +149,14 @@ def _optimal_grade(
     return best, min(99, round(100 * (least - 1) / (mean - 1))), mean, least
 
 
-def _skill(node: Node, guess: int, backend: Backend) -> tuple[int, int]:
-    """The best guess by entropy, and this one's worth as a percentage of that one's.
+def _skill(node: Node, guess: int, backend: Backend, strategy: str) -> tuple[int, int]:
+    """The strategy's guess, and this one's worth as a percentage of that one's.
 
     A guess is worth its bits, plus its chance of winning at once. Only a tie with the best is 100.
     """
     costs = all_costs(node, backend)
-    keys = tie_keys(node, costs[:, Metric.entropy])
+    own = worth_costs(node, costs) if strategy == "likely" else costs[:, Metric.entropy]
+    keys = tie_keys(node, own)
     best = int(keys.argmin())
     if keys[guess] == keys[best]:
         return guess, 100
@@ -162,9 +168,10 @@ def _skill(node: Node, guess: int, backend: Backend) -> tuple[int, int]:
 
 
 def _luck(node: Node, guess: int, code: int) -> int:
-    """The percentage of the candidates that would have left more, with ties as halves."""
+    """The percentage of the candidates that would have left more, by weight. Ties are halves."""
     groups, _, codes = node.split(guess)
-    sizes = groups.sizes
+    weights = node.game.guess_weights[node.game.guess_of_answer[groups.members]]
+    sizes = np.add.reduceat(weights, groups.starts[:-1])
     left = np.where(codes == node.game.all_green, 0, sizes)
     real = left[codes == code][0]
     return round(

@@ -52,7 +52,7 @@ class _Options(TypedDict, total=False):
 def simulate(
     guesses: Sequence[str] | None = ...,
     answers: Sequence[str] | None = ...,
-    strategy: Strategy = ...,
+    strategy: Strategy | None = ...,
     *,
     opener: str | None = ...,
     all_openers: Literal[False] = ...,
@@ -62,7 +62,7 @@ def simulate(
 def simulate(
     guesses: Sequence[str] | None = ...,
     answers: Sequence[str] | None = ...,
-    strategy: Strategy = ...,
+    strategy: Strategy | None = ...,
     *,
     all_openers: Literal[True],
     top: int | None = ...,
@@ -71,7 +71,7 @@ def simulate(
 def simulate(
     guesses: Sequence[str] | None = None,
     answers: Sequence[str] | None = None,
-    strategy: Strategy = "entropy",
+    strategy: Strategy | None = None,
     *,
     opener: str | None = None,
     after: Iterable[str] = (),
@@ -93,7 +93,8 @@ def simulate(
     position, however many games pass through it. `all_openers` ranks the `top` openers, or all.
     """
     clock = Stopwatch()
-    prepared = Game.of(game_lists(guesses, answers, game, weights, exclude))
+    lists = game_lists(guesses, answers, game, weights, exclude)
+    prepared, strategy = Game.of(lists), lists.strategy if strategy is None else strategy
     if top is not None and not all_openers:
         raise InputError("--top is for --all-openers. Drop it, or add that.")
     if all_openers:

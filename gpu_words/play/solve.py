@@ -30,7 +30,7 @@ def solve(
     guesses: Sequence[str] | None = None,
     answers: Sequence[str] | None = None,
     answer: str = "",
-    strategy: Strategy = "entropy",
+    strategy: Strategy | None = None,
     *,
     opener: str | None = None,
     hard: bool = False,
@@ -45,11 +45,12 @@ def solve(
     exclude: Source | None = None,
 ) -> Solution:
     """Play one of the answers to its end. A `tree` is followed for as long as it has a guess."""
-    prepared = Game.of(game_lists(guesses, answers, game, weights, exclude))
+    lists = game_lists(guesses, answers, game, weights, exclude)
+    prepared = Game.of(lists)
     answer = prepared.answers[prepared.answer_id(answer)]
     player = Player(
         prepared,
-        strategy,
+        lists.strategy if strategy is None else strategy,
         opener=opener,
         hard=hard,
         strict=strict,

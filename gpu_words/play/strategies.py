@@ -11,6 +11,7 @@ from gpu_words.game.node import Node
 from gpu_words.game.rules import mode_of
 from gpu_words.game.unlisted import not_among
 from gpu_words.play import fixed
+from gpu_words.play.likely import Likely
 from gpu_words.play.optimal import Optimal
 from gpu_words.play.position import Position
 from gpu_words.play.scored import Scored
@@ -28,6 +29,7 @@ STRATEGIES = (
     "letters",
     "cooccurrence",
     "optimal",
+    "likely",
 )
 MAX_IDLE_TURNS = 50
 
@@ -95,6 +97,8 @@ class Player:
             return _Custom(self._strategy, self.name)
         if self._strategy == "optimal":
             return Optimal(self.game, self._hard, self.max_guesses, self._breadth, *self._where)
+        if self._strategy == "likely":
+            return Likely(self.backend)
         if self._strategy == "opener-rank":
             return fixed.opener_rank(self.game, self.backend)
         if self._strategy in Metric.__members__:

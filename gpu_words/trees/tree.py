@@ -11,7 +11,6 @@ from gpu_words.support.files import StrPath, whole_files
 from gpu_words.support.lazy import cached_property
 from gpu_words.trees.write import as_json, as_page, as_text
 
-_WRITERS = {".json": as_json, ".html": as_page, ".htm": as_page}
 _PICTURES = {
     *(".apng", ".avif", ".bmp", ".gif", ".heic", ".heif", ".ico", ".jfif", ".jpeg", ".jpg"),
     *(".jxl", ".png", ".tif", ".tiff", ".webp", ".emf", ".eps", ".pdf", ".ps", ".svg", ".svgz"),
@@ -55,7 +54,10 @@ class Tree:
         """
         path = Path(path)
         check_tree_path(path)
-        content = _WRITERS.get(path.suffix.lower(), as_text)(self.games)
+        if (suffix := path.suffix.lower()) in (".html", ".htm"):
+            content = as_page(self.games, self.weights)
+        else:
+            content = (as_json if suffix == ".json" else as_text)(self.games)
         with whole_files(path) as (file,):
             file.write(content.encode())
 

@@ -34,10 +34,14 @@ def as_json(games: Games) -> str:
         return json.dumps(root, ensure_ascii=False, indent=2) + "\n"
 
 
-def as_page(games: Games) -> str:
-    branches = [
+def as_page(games: Games, weights: Sequence[int] | None = None) -> str:
+    branches: list[dict[str, Any]] = [
         {"letters": list(branch.guess), "next": branch.next} for branch in branches_of(games)
     ]
+    if weights is not None:
+        of_answer = {game[-1]: weight for game, weight in zip(games, weights, strict=True)}
+        for branch in branches:
+            branch["weight"] = of_answer.get("".join(branch["letters"]), 0)
     # Only "<" can end a script element, and the page puts words on screen as text.
     data = json.dumps(branches, separators=(",", ":")).replace("<", "\\u003c")
     template = files("gpu_words.trees").joinpath("page.html").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from gpu_words.support.errors import InputError
-from gpu_words.words.games import GAMES, NamedGame, named_game
+from gpu_words.words.games import DEFAULT_STRATEGY, GAMES, NamedGame, named_game
 from gpu_words.words.load import is_same, load_game_lists, load_words
 from gpu_words.words.normalise import normalise_all
 from gpu_words.words.pairing import paired_lists
@@ -20,9 +20,14 @@ from gpu_words.words.wordlist import WordList
 class GameLists:
     guesses: WordList
     answers: WordList
-    is_named: bool = False  # Whether a game was asked for by name.
+    named: NamedGame | None = None  # The game that was asked for by name.
     weights: tuple[int, ...] | None = None  # One for each answer. None repeats then.
     excluded: frozenset[str] = frozenset()
+
+    @property
+    def strategy(self) -> str:
+        """The one that plays if none is chosen."""
+        return self.named.strategy if self.named else DEFAULT_STRATEGY
 
 
 # A command reads its lists once, with its own options, and passes them in place of a name.
@@ -41,7 +46,7 @@ def game_lists(
         return game
     named = _asked_for(guesses, answers, game)
     weights = named.weights if named and weights is None else weights
-    lists = GameLists(*word_lists(guesses, answers, game), bool(named))
+    lists = GameLists(*word_lists(guesses, answers, game), named)
     return _finished(lists, _read_weights(weights), _read_excluded(exclude))
 
 
@@ -103,7 +108,7 @@ def read_game_lists(
     )
     if numbers is not None and any(is_shared):
         numbers.reading.remarks.clear()  # The list's own note has had them.
-    return _finished(GameLists(*words, bool(named)), numbers, excluded)
+    return _finished(GameLists(*words, named), numbers, excluded)
 
 
 def _read_weights(

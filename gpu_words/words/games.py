@@ -7,12 +7,14 @@ from gpu_words.support.errors import check_choice
 from gpu_words.words.builtin import LIKELY
 
 VARIABLE = "GPUWORDS_GAME"
+DEFAULT_STRATEGY = "entropy"
 
 
 class NamedGame(NamedTuple):
     guesses: str
     answers: str
     weights: str | None = None
+    strategy: str = DEFAULT_STRATEGY
 
     def sources(self, guesses: str | None, answers: str | None) -> tuple[str, str]:
         """Its lists, but for those that are given."""
@@ -25,7 +27,7 @@ class NamedGame(NamedTuple):
 GAMES = {
     "wordle": NamedGame("wordle", "wordle-answers"),
     "nyt": NamedGame("nyt", "nyt-answers"),
-    "today": NamedGame("nyt", "nyt", LIKELY),
+    "today": NamedGame("nyt", "nyt", LIKELY, "likely"),
 }
 
 

@@ -8,13 +8,25 @@ from pathlib import Path
 import llvmlite.binding as llvm
 
 import gpu_words as gw
-from benchmarks import all_openers, fivewords, gpu, jobs, matrix, openers, optimal, play, tables
+from benchmarks import (
+    all_openers,
+    fivewords,
+    gpu,
+    jobs,
+    matrix,
+    openers,
+    optimal,
+    play,
+    tables,
+    today,
+)
 
 SECTIONS = {
     "matrix": matrix,
     "fivewords": fivewords,
     "openers": openers,
     "play": play,
+    "today": today,
     "all-openers": all_openers,
     "optimal": optimal,
     "tables": tables,

@@ -34,6 +34,8 @@ def rows(options: Namespace) -> Iterator[Row]:
     ours, theirs = medians(simulate, bincount_seconds, rounds=15)
     yield at_most("simulate entropy, 1 thread", ours, "`bincount` of a ready matrix", theirs, 3)
     yield process_row("assist slate=BBYBB", 2)
+    yield process_row("assist --game today", 3)
+    yield process_row("assist --game today slate=BBYBB", 3)
 
     (ours,) = medians(lambda: run([*GPUWORDS, "simulate"]).seconds, rounds=5)
     with tempfile.TemporaryDirectory() as folder:

@@ -60,3 +60,9 @@ def test_case_and_decomposed_accents_do_not_matter():
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(gw.InputError, match=cause):
         call()
+
+
+def test_slacks_codes_are_feedback():
+    text = ":large_green_square::large_yellow_square: :large_blue_square::black_large_square:⬜"
+    assert gw.parse_pattern(text) == gw.parse_pattern("GYYBB")
+    assert gw.parse_pattern(":large_orange_square::white_large_square::green_square:") == 20

@@ -87,3 +87,36 @@ def test_optimal_advice_searches_from_the_position(wordle, wordle_answers):
 def test_bad_feedback_names_the_turn(today, turns, options, cause):
     with pytest.raises(gw.InputError, match=cause):
         gw.assist(*today, turns, **options)
+
+
+def test_the_last_guess_is_a_candidate_and_then_the_game_is_lost(today):
+    turns = [f"{letter}ight=BGGGG" for letter in "lmnewf"]
+    last, lost = (gw.assist(*today, turns[:count]) for count in (5, 6))
+    assert [s.word for s in last.suggestions] == ["fight", "right", "sight", "tight"]
+    assert (last.lost, lost.lost) == (False, True)
+    assert not gw.assist(*today, turns, max_guesses=7).lost
+    assert not gw.assist(*today, [*turns[:5], "fight=GGGGG"]).lost
+
+
+def test_the_last_guess_leaves_a_tree_that_cannot_win_with_it(notes):
+    tree = gw.simulate(["flame"], IGHT).tree
+    assert gw.assist(["flame"], IGHT, tree=tree, max_guesses=1).suggestions[0].word == "fight"
+    assert "one guess is left" in notes[-1]
+
+
+@pytest.mark.parametrize("strategy", ["entropy", "opener-rank", "optimal"])
+def test_common_words_come_first_among_equal_rivals(strategy):
+    words = ["aight", "dight", "hight", "might", "night"]
+    advice = gw.assist(words, words, (), strategy)
+    assert [s.word for s in advice.suggestions] == ["aight", "might", "night", "dight", "hight"]
+
+
+def test_a_likely_word_outside_the_answers_is_noted_unless_a_game_is_named(today, notes):
+    turns = ["slate=YYYBY", "miser=BBGGG"]
+    for options in [{"game": "nyt"}, {"exclude": ["laser"]}]:
+        gw.assist(*today, turns, **options)
+    gw.assist(*today)
+    assert not [note for note in notes if "--game" in note]
+    gw.assist(*today, turns)
+    gw.review(*today, ["miser", "waver", "laser"])
+    assert len([note for note in notes if "--game today" in note]) == 2

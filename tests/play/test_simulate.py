@@ -18,6 +18,7 @@ KNOWN = [
     ("opener-rank", "roate", 8820, 9, 35),
     ("letters", "alert", 8753, 8, 23),
     ("cooccurrence", "later", 8884, 10, 35),
+    ("likely", "soare", 8020, 6, 0),
 ]
 STRATEGIES = [row[0] for row in KNOWN]
 IGHT = [letter + "ight" for letter in "eflmnrstw"]

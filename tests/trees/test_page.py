@@ -119,3 +119,8 @@ def test_a_word_that_looks_like_markup_stays_text(show, monkeypatch):
     assert played(page) == ["".join(letters)]
     assert "".join(letters) in page.text("#candidates")
     assert page.evaluate("document.querySelector('i')") is None
+
+
+def test_a_weighted_trees_averages_weigh_its_answers(show):
+    page = show(gw.Tree((("watch",), ("watch", "batch")), (9, 1)))
+    assert "1.10 guesses on average" in page.text("#outlook")

@@ -1,5 +1,4 @@
 import io
-import logging
 import sys
 
 import pytest
@@ -31,17 +30,3 @@ def read(write):
 def pipe(monkeypatch):
     """Put bytes on stdin."""
     return lambda data: monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
-
-
-@pytest.fixture
-def notes(monkeypatch):
-    """The notes logged so far, however the command line has set the logger up."""
-    messages = []
-    handler = logging.Handler()
-    handler.emit = lambda record: messages.append(record.getMessage())
-    logger = logging.getLogger("gpu_words")
-    level = logger.level
-    monkeypatch.setattr(logger, "handlers", [handler])
-    logger.setLevel(logging.INFO)
-    yield messages
-    logger.setLevel(level)

@@ -16,7 +16,7 @@ PUBLISHED = {
     "words-alpha": (370_099, "9e60b04818f98552"),
     "scowl70": (6_728, "39b203a6e1c6956e"),
     "common": (39_093, "085e31913b576cd1"),
-    "nyt-likely": (14_855, "d21dd932b5d021a9"),
+    "nyt-likely": (14_855, "3453a4c4b935fbe3"),
 }
 
 
