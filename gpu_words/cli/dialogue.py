@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 SHOWN_CANDIDATES = 8
 
 _HELP = """\
-Type the feedback for the first suggestion: G for green, Y for yellow, B for grey.
+Type the first suggestion's feedback: G for green, Y for yellow, B for grey.
 If you played another word, type it first, then its feedback.
 undo takes back a turn, list shows the candidates, and quit ends."""
 
