@@ -40,6 +40,11 @@ def rows(options: Namespace) -> Iterator[Row]:
         peak = f"{done.peak_bytes / 1e6:.0f} MB at most"
         what = f"`optimal --opener {opener}`, whole process"
         yield Row(what, seconds_text(done.seconds), peak, "", "< 2 GB", done.peak_bytes < 2e9)
+    for which in ("--opener salet ", ""):
+        arguments = f"optimal {which}--weights wordfreq:en"
+        done = measure.run([*measure.GPUWORDS, *arguments.split(), "--threads", 1])
+        peak, what = f"{done.peak_bytes / 1e6:.0f} MB at most", f"`{arguments}`, whole process"
+        yield Row(what, seconds_text(done.seconds), peak, "", "< 60 s", done.seconds < 60)
 
 
 def _best_opener(

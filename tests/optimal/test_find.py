@@ -89,6 +89,12 @@ def test_equal_weights_give_the_guesses_that_none_do(wordle_answers, options):
     ]
 
 
+def test_nearly_equal_weights_keep_the_published_total(wordle, wordle_answers):
+    weights = {**dict.fromkeys(wordle_answers, 400), "mummy": 401}
+    result = gw.find_optimal(wordle, wordle_answers, openers=["salet"], weights=weights)
+    assert result.total // 400 == 7920
+
+
 def test_a_heavy_answer_is_guessed_first(gpuwords):
     counts = gpuwords.write("w.txt", ["batch 1", "catch 1", "watch 1000"])
     lists = "--guesses", counts, "--answers", counts, "--weights", counts

@@ -51,7 +51,7 @@ def test_a_weighted_search_does_a_fixed_amount_of_work_too(wordle, wordle_answer
     search, start = search_of(wordle, wordle_answers, "cpu", weights=weights)
     (total,) = search.costs([start], [search.game.guess_id("salet")], Share())
     assert search.tree(start, [search.game.guess_id("salet")], Share()).total == total
-    assert (total, *batches_of(search).kernels.work()) == (2_252_484, 1335, 230_853_160)
+    assert (total, *batches_of(search).kernels.work()) == (2_252_484, 1335, 153_432_192)
 
 
 def test_the_device_does_a_fixed_amount_of_work_too(emulator, monkeypatch, wordle_answers):

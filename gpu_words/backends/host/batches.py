@@ -49,7 +49,10 @@ class SearchKernels(RecordKernels, Protocol):
     def download(self, tasks: DeviceArray) -> Array: ...
 
     def bound_guesses(self, slots: Slots, sizes: Array, firsts: Array) -> DeviceArray:
-        """A lower bound on the cost of each guess in each slot, from that slot's first guess on."""
+        """A lower bound on the cost of each guess in each slot, from that slot's first guess on.
+
+        Those under the slot's bound are the same on every backend.
+        """
 
     def list_tasks(self, least: DeviceArray, below: Array, first: int, stop: int) -> DeviceArray:
         """The guesses of these ranks, among each slot's that are bounded `below`.
@@ -184,6 +187,8 @@ class Batches:
         return has_bound
 
     def _bound_guesses(self, slots: Slots, sizes: Array) -> Bounded:
+        if self._breadth:  # The guesses that it picks must not depend on the bound.
+            slots = slots._replace(bounds=np.full_like(slots.bounds, IMPOSSIBLE))
         least = self.kernels.bound_guesses(slots, sizes, np.zeros(len(sizes), np.int32))
         if self._weights is None or slots.goal == FITS:
             return Bounded(least, sizes, None, 3 * sizes - 1)

@@ -60,11 +60,10 @@ class BatchProver:
             slots = self._slots(forests, bounds, COST)
             sizes = np.diff(forests.positions.starts[forests.starts])
             for span in self.batches.spans(len(leads)):
-                part = slots._replace(starts=slots.starts[span.start : span.stop + 1])
+                starts = slots.starts[span.start : span.stop + 1]
+                part = slots._replace(starts=starts, bounds=slots.bounds[span])
                 least = kernels.bound_guesses(part, sizes[span], self._own_id[leads[span]] + 1)
-                tasks = kernels.download(
-                    kernels.list_tasks(least, slots.bounds[span], 0, ALL_RANKS)
-                )
+                tasks = kernels.download(kernels.list_tasks(least, part.bounds, 0, ALL_RANKS))
                 tasks[:, TASK_SLOT] += span.start
                 listed.append(tasks)
         tasks = np.concatenate(listed)

@@ -11,11 +11,7 @@ from gpu_words.backends.cpu.kernels.search.cache import NO_RECORD, find, positio
 from gpu_words.backends.cpu.kernels.search.descent import GAVE_UP, is_full, try_guess
 from gpu_words.backends.cpu.kernels.search.looks import count_groups, credit_candidates
 from gpu_words.backends.cpu.kernels.search.position import Position, column_of, guesses_left
-from gpu_words.backends.cpu.kernels.search.weights import (
-    merged_by_candidate,
-    weigh_guesses,
-    weight_of,
-)
+from gpu_words.backends.cpu.kernels.search.weights import ADD, weigh_guesses, weight_of
 from gpu_words.backends.layouts.search import (
     CLOCK,
     COST,
@@ -86,17 +82,25 @@ def store_positions(
 
 
 @inline
-def _add_weighted_bounds(
-    tables: Tables, work: Workspace, position: Position, first: int, row: Pointer
+def _bound_by_weight(
+    tables: Tables, cache: Cache, work: Workspace, slots: Slots, slot: int, first: int, row: Pointer
 ) -> None:
-    merged, weight, no_limit = work.merged, weight_of(tables, position), signed(IMPOSSIBLE)
-    weigh_guesses(tables, work, position, merged, first // SCORE_LANES, no_limit, signed(0))
-    for member in range(position.size):
-        answer = position.members[member]
-        own, _ = merged_by_candidate(tables, work, position, answer, no_limit)
-        merged[tables.guess_of_answer[answer]] = own - tables.weights[answer]
-    for guess in range(first, tables.blocks * SCORE_LANES):
-        row[guess] = min(row[guess] + least_of_merging(weight, merged[guess], 0), IMPOSSIBLE)
+    """What is merged comes last, so that the slot's bound cuts it short."""
+    least, pitch, weight = work.merged, tables.blocks * SCORE_LANES, 0
+    for number in range(slots.starts[slot], slots.starts[slot + 1]):
+        weight += weight_of(tables, position_at(cache, slots.places[number]))
+    for guess in range(pitch):
+        least[guess] = least_of_merging(weight, 0, 0)
+    for number in range(slots.starts[slot], slots.starts[slot + 1]):
+        position = position_at(cache, slots.places[number])
+        for member in range(position.size):
+            answer = position.members[member]
+            least[tables.guess_of_answer[answer]] -= tables.weights[answer]
+    for number in range(slots.starts[slot], slots.starts[slot + 1]):
+        position, limit = position_at(cache, slots.places[number]), signed(slots.bounds[slot])
+        weigh_guesses(tables, work, position, least, first // SCORE_LANES, limit, ADD)
+    for guess in range(first, tables.guesses):
+        row[guess] = least[guess]
 
 
 @jit
@@ -118,9 +122,9 @@ def bound_guesses(
             row[guess] = IMPOSSIBLE if guess < first else 0
         for number in range(slots.starts[slot], slots.starts[slot + 1]):
             position = position_at(cache, slots.places[number])
-            if is_weighted(tables, position):
-                _add_weighted_bounds(tables, work, position, first, row)
-                continue
+            if is_weighted(tables, position):  # Then all of the slot's are.
+                _bound_by_weight(tables, cache, work, slots, slot, first, row)
+                break
             count_groups(tables, work, position, scores, first // SCORE_LANES, nothing, nothing)
             credit_candidates(tables, position, scores, nothing)
             for guess in range(first, pitch):

@@ -15,15 +15,16 @@ from gpu_words.backends.cpu.kernels.search.looks import (
 )
 from gpu_words.backends.cpu.kernels.search.position import Position, goal_of, guesses_left
 from gpu_words.backends.cpu.kernels.search.weights import (
+    LEAST_OTHER,
+    NONE,
     heaviest_of,
-    merged_by_candidate,
-    merged_by_guess,
+    merged_weight,
     take_least,
     weigh_guesses,
     weight_of,
 )
 from gpu_words.backends.layouts.search import COST, FITS, IMPOSSIBLE, Bound, Tables, Workspace
-from gpu_words.backends.native.jit import Pointer, inline, jit, signed
+from gpu_words.backends.native.jit import Pointer, expanded, inline, jit, signed
 from gpu_words.backends.native.simd import keep_loops_rolled
 
 TINY = 12  # Among more candidates than this, one rarely tells the others apart.
@@ -69,7 +70,7 @@ def least_of_split(
     """The position's own guess, and `least_of_group` for each group that it leaves."""
     if not is_weighted(tables, position):
         return least_of_guess(goal_of(position.rules), position.size, groups + is_candidate)
-    merged, _ = merged_by_guess(tables, work, position, guess, IMPOSSIBLE)
+    merged, _ = merged_weight(tables, work, position, guess, NONE, signed(IMPOSSIBLE))
     own = tables.guess_weights[guess] * is_candidate
     return least_of_merging(weight_of(tables, position), merged, own)
 
@@ -88,30 +89,30 @@ def _best_candidate(tables: Tables, work: Workspace, position: Position, most: i
     weight, has_spare = weight_of(tables, position), guesses_left(position.rules) > 2
     best, is_met = most, False
     for member in range(position.size):
-        answer = position.members[member]
+        answer = signed(position.members[member])
         least = least_of_merging(weight, 0, tables.weights[answer])
         if least + is_met > best:
             break
         limit = best - least + (not is_met) if has_spare else 1
-        merged, is_simple = merged_by_candidate(tables, work, position, answer, limit)
+        merged, is_simple = merged_weight(tables, work, position, NONE, answer, limit)
         if merged < limit:
             best, is_met = least + merged, is_simple
     return Bound(best, is_met)
 
 
-@jit
+@expanded
 def _weighted_look(tables: Tables, work: Workspace, position: Position) -> Bound:
-    keep_loops_rolled()
     known = _best_candidate(tables, work, position, signed(IMPOSSIBLE))
     others = least_of_merging(weight_of(tables, position), 0, 0)
     if known.least <= others:
         return known
     limit = known.least - others if guesses_left(position.rules) > 2 else 1
-    weigh_guesses(tables, work, position, work.merged, signed(0), limit, signed(1))
+    weigh_guesses(tables, work, position, work.merged, signed(0), limit, LEAST_OTHER)
     merged, guess = take_least(tables, work.merged, limit)
     if guess < 0:
         return Bound(known.least, known.is_exact or known.least == IMPOSSIBLE)
-    return Bound(others + merged, merged_by_guess(tables, work, position, guess, IMPOSSIBLE)[1])
+    _, is_simple = merged_weight(tables, work, position, guess, NONE, signed(IMPOSSIBLE))
+    return Bound(others + merged, is_simple)
 
 
 @jit

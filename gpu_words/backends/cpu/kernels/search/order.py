@@ -13,8 +13,10 @@ from gpu_words.backends.cpu.kernels.search.groups import Frame
 from gpu_words.backends.cpu.kernels.search.looks import count_groups, credit_candidates
 from gpu_words.backends.cpu.kernels.search.position import Position, goal_of
 from gpu_words.backends.cpu.kernels.search.weights import (
+    NONE,
+    OTHERS,
     heaviest_of,
-    merged_by_candidate,
+    merged_weight,
     take_least,
     weigh_guesses,
     weight_of,
@@ -80,10 +82,10 @@ def _bound_candidates(
     keep_loops_rolled()
     weight = weight_of(tables, position)
     for member in range(position.size):
-        answer = position.members[member]
+        answer = signed(position.members[member])
         least = least_of_merging(weight, 0, tables.weights[answer])
         if least < bound:
-            least += merged_by_candidate(tables, work, position, answer, bound - least)[0]
+            least += merged_weight(tables, work, position, NONE, answer, bound - least)[0]
         frame.of_candidates[member] = least
 
 
@@ -103,7 +105,7 @@ def _next_by_weight(
         useless = weight - heaviest_of(tables, position)
         if not is_weighed:
             limit = min(useless, bound - others)
-            weigh_guesses(tables, work, position, frame.merged, nothing, limit, nothing)
+            weigh_guesses(tables, work, position, frame.merged, nothing, limit, OTHERS)
         merged, guess = take_least(tables, frame.merged, min(useless, least - others))
         if guess >= 0:
             return Move(others + merged, guess, signed(1))

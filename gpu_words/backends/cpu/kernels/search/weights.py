@@ -29,6 +29,10 @@ from gpu_words.backends.native.simd import (
     store,
 )
 
+NONE = signed(-1)  # numba would compile a function again for each plain constant.
+# The uses of `weigh_guesses`: to add to each guess's figure; to weigh all but the candidates; and
+# to find the least of those, which then is the limit.
+ADD, OTHERS, LEAST_OTHER = map(signed, range(3))
 _COMPARED = 512  # Past so many candidates, comparing all pairs is slower than a guess at a time.
 
 
@@ -53,38 +57,25 @@ def lane_min(vector: Vector) -> int:
 
 @jit
 def merged_weight(
-    tables: Tables, work: Workspace, position: Position, patterns: Pointer, step: int, limit: int
+    tables: Tables, work: Workspace, position: Position, guess: int, answer: int, limit: int
 ) -> tuple[int, bool]:
     """The weight that one guess merges, and whether it leaves only ones and twos.
 
-    Its pattern against an answer is at `step` × that answer. It stops once it reaches the limit.
+    It stops once it reaches the limit. Of `guess` and `answer` one is NONE; an answer is quicker.
     """
     keep_loops_rolled()
     epoch, merged, crowd = work.state[EPOCH], 0, 0
+    patterns, step = advance(tables.by_candidate, answer * tables.answers), signed(1)
+    if answer == NONE:
+        patterns, step = column_of(tables, guess), signed(LANES)
     for member in range(position.size):
-        answer = position.members[member]
-        earlier = join_group(work.seen, patterns[answer * step], epoch)
-        merged, crowd = merged + tables.weights[answer] * (earlier > 0), crowd | earlier
+        other = position.members[member]
+        earlier = join_group(work.seen, patterns[other * step], epoch)
+        merged, crowd = merged + tables.weights[other] * (earlier > 0), crowd | earlier
         if merged >= limit:
             break
     work.state[EPOCH] = epoch + position.size
     return merged, crowd < 2
-
-
-@inline
-def merged_by_guess(
-    tables: Tables, work: Workspace, position: Position, guess: int, limit: int
-) -> tuple[int, bool]:
-    column = column_of(tables, guess)
-    return merged_weight(tables, work, position, column, signed(LANES), signed(limit))
-
-
-@inline
-def merged_by_candidate(
-    tables: Tables, work: Workspace, position: Position, answer: int, limit: int
-) -> tuple[int, bool]:
-    row = advance(tables.by_candidate, answer * tables.answers)
-    return merged_weight(tables, work, position, row, signed(1), signed(limit))
 
 
 @inline
@@ -98,10 +89,11 @@ def _weigh_block(
 ) -> Bits:
     """Compare four candidates at a time with all before them, while that pays.
 
-    Returns the guesses that are neither finished nor at the limit.
+    Adds to `out`, but for the guesses that are neither finished nor at the limit. Returns those.
     """
     offsets, weights, earlier = work.offsets, work.row_weights, work.network
-    merged, unsettled, row = from_bits(~legal, out) & IMPOSSIBLE, legal, 0
+    merged = before = load(out, 0, LANES) | from_bits(~legal, out) & IMPOSSIBLE
+    unsettled, row = nonzero_lanes(greater(splat(limit, out, LANES), merged)), 0
     while row < min(size, _COMPARED) and popcount(unsettled) * size > 4 * row + 40:
         a, b = load(source, offsets[row], LANES), load(source, offsets[row + 1], LANES)
         c, d = load(source, offsets[row + 2], LANES), load(source, offsets[row + 3], LANES)
@@ -121,9 +113,10 @@ def _weigh_block(
         merged = merged + _where_zero(of_a, weights, row) + _where_zero(of_b, weights, row + 1)
         merged = merged + _where_zero(of_c, weights, row + 2) + _where_zero(of_d, weights, row + 3)
         unsettled, row = nonzero_lanes(greater(splat(limit, out, LANES), merged)), row + 4
-    store(out, 0, merged)
+    unsettled = unsettled if row < size else np.uint64(0)
+    store(out, 0, merged - (merged - before & from_bits(unsettled, out)))
     spend(work, row * (LANES + row))
-    return unsettled if row < size else np.uint64(0)
+    return unsettled
 
 
 @jit
@@ -134,19 +127,18 @@ def weigh_guesses(
     merged: Pointer,
     first_block: int,
     limit: int,
-    lowers: int,
+    use: int,
 ) -> None:
     """Write the weight that each guess merges, and after those the least of each block.
 
-    A figure from the limit up is only a lower bound. With `lowers`, the least so far is the limit.
-    Candidates get IMPOSSIBLE, like guesses that are not legal.
+    A figure from the limit up is only a lower bound. Guesses that are not legal get such a one.
     """
     keep_loops_rolled()
     members, size, ahead = position.members, position.size, tables.answers * LANES
     mark_legal(tables, position, work.legal)
-    for member in range(size):
-        guess = tables.guess_of_answer[members[member]]
-        work.legal[guess >> 6] &= ~(np.uint64(1) << np.uint64(guess & 63))
+    for member in range(size if use != ADD else 0):
+        own = tables.guess_of_answer[members[member]]
+        work.legal[own >> 6] &= ~(np.uint64(1) << np.uint64(own & 63))
     for row in range(size + 3):
         work.offsets[row] = members[min(row, size - 1)] * LANES
         work.row_weights[row] = tables.weights[members[row]] if row < size else 0
@@ -160,14 +152,17 @@ def weigh_guesses(
             store(out, 0, splat(limit, out, LANES))
             merged[tables.blocks * LANES + block] = limit
             continue
+        if use != ADD:
+            store(out, 0, splat(0, out, LANES))
         source = advance(tables.by_answer, block * ahead)
         unsettled = _weigh_block(work, source, ahead, size, legal, limit, out)
         spend(work, 8 * size * popcount(unsettled))
         while unsettled:
             lane, unsettled = lowest_bit(unsettled), drop_lowest(unsettled)
-            out[lane] = merged_by_guess(tables, work, position, block * LANES + lane, limit)[0]
+            guess = block * LANES + lane
+            out[lane] += merged_weight(tables, work, position, guess, NONE, limit - out[lane])[0]
         least = merged[tables.blocks * LANES + block] = lane_min(load(out, 0, LANES))
-        limit = min(limit, least) if lowers else limit
+        limit = min(limit, least) if use == LEAST_OTHER else limit
 
 
 @jit
