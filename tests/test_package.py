@@ -11,7 +11,7 @@ from tests.conftest import ROOT, python_environment, run_python
 
 def test_every_export_exists_and_is_typed_and_documented():
     tree = ast.parse((ROOT / "gpu_words" / "__init__.py").read_text())
-    typed = {node.asname for node in ast.walk(tree) if isinstance(node, ast.alias) and node.asname}
+    typed = {n.name for n in ast.walk(tree) if isinstance(n, ast.alias) and n.asname == n.name}
     assert typed == set(gw.__all__)
     manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     assert [name for name in gw.__all__ if getattr(gw, name).__name__ not in manual] == []
