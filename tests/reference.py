@@ -70,7 +70,7 @@ def word_distance(guess, answers):
     return sum(keeps(word, answer) for answer in answers for word in answers)
 
 
-def opener_rows(guesses, answers, sort, size=1, after=(), repeats=False):
+def opener_rows(guesses, answers, sort, size=1, after=(), repeats=False, weights=None):
     """Every row of a ranking, as a dict."""
     answers, rows = list(dict.fromkeys(answers)), []
     all_letters = "".join(answers)
@@ -80,21 +80,29 @@ def opener_rows(guesses, answers, sort, size=1, after=(), repeats=False):
             continue
         sizes = group_sizes([*after, *words], answers)
         total, score = sum(n * n for n in sizes), None
+        masses, left = sizes, total
+        if weights:
+            groups = {}
+            for answer in answers:
+                key = tuple(pattern(word, answer) for word in [*after, *words])
+                groups.setdefault(key, []).append(weights[answer])
+            masses = list(map(sum, groups.values()))
+            left = sum(sum(group) * len(group) for group in groups.values())
         if sort == "letters":
             score = sum(map(all_letters.count, set(letters).union(*after))) / len(all_letters)
             cost = -score
         elif sort == "word-distances":
             cost = score = word_distance(letters, answers)
         elif sort == "entropy":
-            cost = math.prod(n**n for n in sizes)  # Exact, so that ties are ties.
+            cost = math.prod(n**n for n in masses)  # Exact, so that ties are ties.
         else:
-            cost = {"expected": total, "worst": sizes[0], "groups": -len(sizes)}[sort]
+            cost = {"expected": left, "worst": sizes[0], "groups": -len(sizes)}[sort]
         row = {
             "word": " ".join(words),
             "is_answer": any(word in answers for word in words),
             "total": total,
-            "expected": total / len(answers),
-            "entropy": entropy(sizes),
+            "expected": left / sum(masses),
+            "entropy": entropy(masses),
             "worst": sizes[0],
             "groups": len(sizes),
             "score": score,

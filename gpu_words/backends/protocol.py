@@ -25,7 +25,7 @@ class SetScorer(Protocol):
 class SetRanker(Protocol):
     """Lists the sets of a lineup, rules out what it can, and scores the rest."""
 
-    def best(self, runs: Sequence[range], wanted: Wanted) -> list[Found]:
+    def best(self, runs: Sequence[range], wanted: Wanted, share: Share) -> list[Found]:
         """For each run of leads. It may leave out entries worse than `keep` of the other runs."""
 
 

@@ -44,6 +44,8 @@ def rank_sets(
     size, guesses = selection.sets.shape[1], len(game.guesses)
     noun = "pairs" if size == 2 else "triples"
     _check(game, selection, repeats, checkpoint)
+    if sort != "letters":
+        game.check_matrix_fits()
     job = SetJob(game, size, sort, after, repeats=repeats)
     if job.is_disjoint:
         logging.getLogger("gpu_words").info(
@@ -130,4 +132,3 @@ def _check(game: Game, selection: Selection, repeats: bool, checkpoint: StrPath 
         raise InputError("a checkpoint holds one job. Give only one of --top, --bottom and WORDs.")
     if len(game.guesses) > MAX_GUESSES:
         raise InputError(f"sets of more than {MAX_GUESSES:,} guesses cannot be ranked. Use fewer.")
-    game.check_matrix_fits()

@@ -60,6 +60,10 @@ class SetJob:
         passes = guesses**2 / 4000 if self.repeats else guesses / 100
         return self.game.scoring_seconds * passes
 
+    @property
+    def parts_a_thread(self) -> int:
+        return 3  # Parts differ in length, and the longest is about three times the mean.
+
     def options(self) -> dict[str, Any]:
         return {
             "job": "openers",
@@ -114,7 +118,7 @@ class _SetWorker:
         runs = [range(self._places)[part * step : (part + 1) * step] for part in parts]
         bound = min(self._first, bound or self._first)
         wanted = Wanted(job.keep, -1 if job.worst_first else 1, bound, self._targets)
-        return list(map(self._outcome, self._ranker.best(runs, wanted)))
+        return list(map(self._outcome, self._ranker.best(runs, wanted, share)))
 
     def _outcome(self, found: Found) -> Outcome:
         targets = self._job.targets

@@ -37,6 +37,10 @@ class OptimalJob:
     def parts(self) -> Sequence[int]:
         return self.openers
 
+    @property
+    def parts_a_thread(self) -> int:
+        return 0
+
     def most_parts(self, has_bound: bool) -> int:
         """With no bound a poor opener takes long, so no more get none than must."""
         return sys.maxsize if has_bound else self.keep

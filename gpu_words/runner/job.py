@@ -44,6 +44,10 @@ class Job(Protocol):
     def core_seconds(self) -> float:
         """Roughly what the whole job takes on one core."""
 
+    @property
+    def parts_a_thread(self) -> int:
+        """What a batch needs to keep its threads busy; 0 if they all share each part."""
+
     def options(self) -> dict[str, Any]:
         """Everything but the lists that decides what a part is and what it finds, as JSON."""
 

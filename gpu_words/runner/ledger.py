@@ -43,10 +43,11 @@ class Ledger:
     def share_of(self, parts: Sequence[int]) -> float:
         return len(parts) / self._total
 
-    def take(self) -> Order | None:
-        """The next parts that are not done, with the best bound so far."""
-        bound = self._leaders.bound
-        count = min(self._batch, self._job.most_parts(bound is not None))
+    def take(self, threads: int = 1) -> Order | None:
+        """The next parts that are not done, for so many threads, with the best bound so far."""
+        bound, busy = self._leaders.bound, self._job.parts_a_thread * threads * (threads > 1)
+        count = max(self._batch, min(busy, GROWTH * len(self.done)))
+        count = min(count, self._job.most_parts(bound is not None))
         parts = list(islice(self._untaken, count))
         return (parts, bound) if parts else None
 

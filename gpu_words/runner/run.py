@@ -90,5 +90,5 @@ class Run:
 
             run_on_cluster(self._cluster, self._job, self._backend_name, self._threads, ledger)
             return
-        while order := ledger.take():
+        while order := ledger.take(self._backend.threads):
             ledger.record(run_parts(self.worker, *order, Share(task, ledger.share_of(order[0]))))

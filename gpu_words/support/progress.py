@@ -30,9 +30,12 @@ class Share:
         whole = sum(weights) or 1
         return [Share(self._task, self._size * weight / whole) for weight in weights]
 
-    def finish(self) -> None:
+    def advance(self, fraction: float) -> None:
         if self._task is not None:
-            self._task.advance(self._size)
+            self._task.advance(self._size * fraction)
+
+    def finish(self) -> None:
+        self.advance(1)
 
 
 Watcher = Callable[[Task], AbstractContextManager[object]]

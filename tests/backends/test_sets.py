@@ -15,6 +15,7 @@ from gpu_words.game.game import Game
 from gpu_words.game.metrics import NO_LIMIT, Metric
 from gpu_words.openers.lineup import encode_sets
 from gpu_words.openers.sets import SetJob
+from gpu_words.support.progress import Share
 
 KINDS = {"pairs": (2, False), "disjoint": (3, False), "repeats": (3, True)}
 NO_TARGETS = np.empty((0, 2), np.int64)
@@ -44,7 +45,7 @@ class Case:
 
     def best(self, backend, wanted):
         ranker = choose_backend(backend).set_ranker(*self.arguments, self.lineup)
-        (found,) = ranker.best([self.leads], wanted)
+        (found,) = ranker.best([self.leads], wanted, Share())
         return sorted(map(tuple, found.entries.tolist())), found.counts.tolist()
 
 

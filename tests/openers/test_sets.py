@@ -99,6 +99,20 @@ def test_the_best_triple_may_repeat_a_letter(backend, seed):
     )
 
 
+@pytest.mark.parametrize("sort", METRICS)
+@pytest.mark.parametrize(("size", "repeats"), [(1, False), (2, False), (3, False), (3, True)])
+def test_weighted_rankings_match_brute_force(backend, size, repeats, sort):
+    guesses, answers = lists(3, 8 if backend == "cuda" else 18)
+    weights = {word: 1 + 200 // (1 + 7 * place % 11) ** 2 for place, word in enumerate(answers)}
+    after = guesses[: size % 2]
+    rows = reference.opener_rows(guesses, answers, sort, size, after, repeats, weights)
+    request = {"after": after, "top": 3, "bottom": 2, "words": rows[6]["word"], "repeats": repeats}
+    ranking = gw.rank_openers(
+        guesses, answers, sort, size=size, weights=weights, **request, backend=backend
+    )
+    assert_rows(ranking, [*rows[:3], rows[6], *rows[-2:]])
+
+
 @pytest.mark.parametrize("keep", [1, 10, 40])
 def test_the_first_limit_is_a_real_triple_near_the_last_one_wanted(keep):
     guesses, answers = lists(2, 30)

@@ -42,6 +42,17 @@ def test_batches_grow_while_they_are_quick_and_shrink_when_they_are_slow(toy):
     assert sizes == [1, 4, 16, 4, 1]
 
 
+def test_slow_parts_still_come_in_batches_that_keep_every_thread_busy(toy, monkeypatch):
+    monkeypatch.setattr(type(toy), "parts_a_thread", 2)
+    toy = replace(toy, batch=PARTS)
+    ledger, sizes = Ledger(toy, toy.parts(), Leaders(toy.keep), None, lambda _: None), []
+    for _ in range(4):
+        parts, _ = ledger.take(threads=3)
+        ledger.record([Finished(part, 60, Outcome()) for part in parts])
+        sizes.append(len(parts))
+    assert sizes == [1, 4, 6, 6]
+
+
 def test_later_parts_get_the_best_bound_so_far(toy):
     toy.finish()
     first, *bounds = [bound for bound, _ in toy.events("bound")]

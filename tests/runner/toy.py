@@ -60,6 +60,8 @@ class Toy:
     def parts(self):
         return self.order
 
+    parts_a_thread = 0
+
     def most_parts(self, has_bound):
         return self.batch
 

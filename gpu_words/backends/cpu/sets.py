@@ -28,8 +28,9 @@ from gpu_words.backends.layouts.sets import (
 )
 from gpu_words.backends.native.kernel import Kernel
 from gpu_words.game.feedback import pattern_dtype
-from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric, cost_columns
+from gpu_words.game.metrics import CostTables, Metric, cost_columns
 from gpu_words.support.arrays import Array, aligned_empty, round_up
+from gpu_words.support.progress import Share
 from gpu_words.support.threads import map_parts
 
 CALL_CELLS = 1 << 27  # Cells that one call may read, which keeps it short enough for Ctrl-C.
@@ -68,7 +69,7 @@ class CpuSetScorer:
         step = max(1, CALL_CELLS // (columns * self.width))
         for start in range(0, len(sets), step):
             part = sets[start : start + step]
-            _score_sets(matrix, part, *part.shape, NO_LIMIT, out[start:])
+            _score_sets(matrix, part, *part.shape, out[start:])
         return out
 
 
@@ -83,13 +84,16 @@ class CpuSetRanker:
         self._sieve, self._bits = NO_SIEVE, _bits_for(NO_SIEVE, 0, has_blocks=False)
         self._lock = threading.Lock()
 
-    def best(self, runs: Sequence[range], wanted: Wanted) -> list[Found]:
+    def best(self, runs: Sequence[range], wanted: Wanted, share: Share) -> list[Found]:
         with self._lock:
             if wanted.sign > 0 and has_sieve(self._lineup) and self._sieve is NO_SIEVE:
                 self._make_sieve()
-        return map_parts(partial(self._best, wanted), runs, self._threads)
+        latest_first = sorted(runs, key=lambda run: -run.start)  # They take longest.
+        work = partial(self._best, wanted, share.split(1, len(runs) - 1)[0])
+        found = dict(zip(latest_first, map_parts(work, latest_first, self._threads), strict=True))
+        return [found[run] for run in runs]
 
-    def _best(self, wanted: Wanted, run: range) -> Found:
+    def _best(self, wanted: Wanted, share: Share, run: range) -> Found:
         lineup, room, targets = self._lineup, PREFIXES, len(wanted.targets)
         pitch = round_up(lineup.places + 1, SIEVE_GUESSES) // 64
         search = Search(
@@ -118,8 +122,12 @@ class CpuSetRanker:
             ),
         )
         arguments = lineup, self._scorer.matrix(), self._sieve, bits, search, run.stop, CALL_CELLS
+        done = 0.0
         while not _best_sets(*arguments):
-            pass
+            lead, second = search.cursor[:2].tolist()
+            before, done = done, (lead - run.start + (second / max(1, lead)) ** 2) / len(run)
+            share.advance(done - before)
+        share.advance(1 - done)
         return Found(search.heap[1 : 1 + search.heap[0, 0]].copy(), search.counts)
 
     def _make_sieve(self) -> None:

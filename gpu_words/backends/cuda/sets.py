@@ -30,9 +30,11 @@ from gpu_words.backends.layouts.sets import (
 )
 from gpu_words.game.metrics import NO_LIMIT, CostTables, Metric
 from gpu_words.support.arrays import Array, DeviceArray, round_up
+from gpu_words.support.progress import Share
 
-# What one launch may take on, which keeps it short enough for Ctrl-C.
-TABLE_CELLS, LANE_CELLS, STAGE_SETS = 1 << 31, 1 << 37, 1 << 32
+TABLE_CELLS = 1 << 31  # What one launch may take on, which keeps it short enough for Ctrl-C.
+LANE_CELLS, STAGE_SETS = 1 << 30, 1 << 25  # The same, for each of the GPU's processors.
+WEIGHTED_SLOWNESS = 4  # Lanes that weigh answers take three times the shared memory.
 LISTED_SETS, FOUND_SETS = 1 << 24, 1 << 20
 WALK_BYTES = 128 << 20
 FIRST_STAGE_SETS, STAGE_GROWTH = 1 << 13, 16
@@ -102,10 +104,15 @@ class CudaSetRanker:
                 self._by_answer = transposed(self._scales, self._matrix)
         self._sieve: Sieve | None = None
 
-        self._step, self._most_sets, self._most_strips = FIRST_STAGE_SETS, STAGE_SETS, MAX_GRID_Y
+        self._step, self._most_sets, self._most_strips = (
+            FIRST_STAGE_SETS,
+            STAGE_SETS * gpu.processors,
+            MAX_GRID_Y,
+        )
         self._walk_pitch = round_up(width, WALK_STEP)
         if self._by_answer is not None:
-            self._most_sets = LANE_CELLS // width
+            slowness = 1 if subsets.weights is None else WEIGHTED_SLOWNESS
+            self._most_sets = LANE_CELLS * gpu.processors // (width * slowness)
             self._most_strips = min(MAX_GRID_Y, max(1, WALK_BYTES // (4 * self._walk_pitch)))
         # Each holds one prefix's sets at least, so a stage can always be cut down to fit.
         most = math.comb(places, lineup.size)
@@ -113,7 +120,7 @@ class CudaSetRanker:
         self._rooms = [max(places, min(most, size)) for size in sizes]
         self._found = gpu.cupy.empty((self._rooms[_FOUND], 3), np.int64)
 
-    def best(self, runs: Sequence[range], wanted: Wanted) -> list[Found]:
+    def best(self, runs: Sequence[range], wanted: Wanted, share: Share) -> list[Found]:
         leads = np.concatenate([np.arange(run.start, run.stop) for run in runs])
         run_of = np.zeros(self._lineup.places, np.int32)
         run_of[leads] = np.arange(len(runs)).repeat(list(map(len, runs)))
@@ -121,6 +128,7 @@ class CudaSetRanker:
         waiting = np.column_stack([leads, leads * is_pair, leads + is_pair])[leads >= 2 - is_pair]
         entries = np.empty((0, 3), np.int64)
         counts = np.zeros((len(runs), len(wanted.targets) + 1), np.int64)
+        whole = _sets_in(waiting).sum()
         while len(waiting):
             strips, rest = _next_stage(waiting, self._step, self._most_strips)
             tally = self._run(strips, wanted, run_of, counts.size)
@@ -130,6 +138,7 @@ class CudaSetRanker:
             if fullest > 1:
                 continue
             waiting = rest
+            share.advance(_sets_in(strips).sum() / whole)
             counts += tally[3:].reshape(counts.shape)
             if tally[_FOUND]:
                 entries = np.concatenate([entries, self._found[: int(tally[_FOUND])].get()])
@@ -187,7 +196,7 @@ class CudaSetRanker:
         bits = self._bits, np.int32(sieve.bits // 128)
         most = np.int32(min(stage.limit // sieve.unit, 1 << 30))
         is_every_triple = self._lineup.size == 3 and not self._lineup.free_words
-        if is_every_triple and sieve.depth == 1 and 2 * most < SIEVE_STEP:
+        if is_every_triple and sieve.depth == 1 and most < SIEVE_STEP // 2:
             self._scales.kernel("sets", "sift_triples")(
                 (len(stage.strips), -(-int(stage.strips[:, 2].max()) // SIFT_THREADS)),
                 (SIFT_THREADS,),

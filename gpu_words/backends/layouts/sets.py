@@ -5,6 +5,7 @@ from typing import NamedTuple
 from gpu_words.backends.layouts.score import Scales
 from gpu_words.support.arrays import Array
 
+NO_LIMIT = 1 << 62  # As the metrics have it, which a kernel may not import.
 LETTERS = 4  # The one sort that is no metric: its cost is the worth of the letters not played.
 PLACE_BITS = 21  # A GPU packs a set's places into 64 bits.
 

@@ -64,7 +64,8 @@ class Dispatcher:
                     self._count_workers()
                     next_census = time.monotonic() + CENSUS_SECONDS
                 window = self._batches_a_thread * self._roster.threads + len(self._doubled)
-                while len(self._flying) < window and (order := self._ledger.take()):
+                threads = self._roster.threads // max(1, len(self._roster.workers))
+                while len(self._flying) < window and (order := self._ledger.take(threads)):
                     self._submit(order)
                 if not self._flying:
                     time.sleep(CENSUS_SECONDS)

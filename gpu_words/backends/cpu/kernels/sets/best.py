@@ -7,6 +7,7 @@ from gpu_words.backends.cpu.kernels.sets.groups import cost_with, group_by_prefi
 from gpu_words.backends.cpu.kernels.sets.sieve import sift_each
 from gpu_words.backends.layouts.sets import (
     LETTERS,
+    NO_LIMIT,
     SIEVE_GUESSES,
     Lineup,
     Matrix,
@@ -28,12 +29,10 @@ from gpu_words.backends.native.simd import (
     store,
 )
 
-_NO_LIMIT = 1 << 62
-
 
 @inline
 def _limit(search: Search) -> int:
-    return int(search.bound[0]) if search.sign > 0 else _NO_LIMIT
+    return int(search.bound[0]) if search.sign > 0 else NO_LIMIT
 
 
 @inline
@@ -223,7 +222,7 @@ def best_sets(
     keep_loops_rolled()
     cursor, work, enough = search.cursor, 0, budget // matrix.width + 1
     while work < budget:
-        is_sifted = sieve.bits and _limit(search) < _NO_LIMIT
+        is_sifted = sieve.bits and _limit(search) < NO_LIMIT
         most = _limit(search) // sieve.unit
         if cursor[2] < cursor[3]:
             prefix = advance(search.prefixes, 3 * cursor[2])

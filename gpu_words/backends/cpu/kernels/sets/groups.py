@@ -1,7 +1,7 @@
 """Scores sets exactly. The groups that a prefix leaves are found once, for all its partners."""
 
 from gpu_words.backends.cpu.kernels.weighing import EXPECTED, METRICS, WORST, weighted_step
-from gpu_words.backends.layouts.sets import Matrix, Runs
+from gpu_words.backends.layouts.sets import NO_LIMIT, Matrix, Runs
 from gpu_words.backends.native.hashing import join_group
 from gpu_words.backends.native.jit import Pointer, jit
 from gpu_words.backends.native.simd import advance, keep_loops_rolled
@@ -99,9 +99,7 @@ def cost_with(matrix: Matrix, size: int, partner: int, metric: int, limit: int) 
 
 
 @jit
-def score_sets(
-    matrix: Matrix, sets: Pointer, count: int, words: int, limit: int, out: Pointer
-) -> int:
+def score_sets(matrix: Matrix, sets: Pointer, count: int, words: int, out: Pointer) -> int:
     """sets (count, words): two or three rows of the matrix.  out (count, cost columns)"""
     keep_loops_rolled()
     first = second = size = -1
@@ -112,5 +110,7 @@ def score_sets(
             first, second = ids[0], ids[words - 2]
             size = group_by_prefix(matrix, first, second)
         for metric in range(columns):
-            out[number * columns + metric] = cost_with(matrix, size, ids[words - 1], metric, limit)
+            out[number * columns + metric] = cost_with(
+                matrix, size, ids[words - 1], metric, NO_LIMIT
+            )
     return 0
