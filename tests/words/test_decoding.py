@@ -9,7 +9,7 @@ from gpu_words.support.errors import InputError
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
 
-@pytest.mark.parametrize("encoding", [*UNICODE, "utf-16-le", "utf-16-be", "latin-1"])
+@pytest.mark.parametrize("encoding", [*UNICODE, "latin-1"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_ending_gives_the_same_words(read, encoding, end):
     words = ["señor", "crane", "größe"]
@@ -34,9 +34,13 @@ def test_tiny_file_is_not_taken_for_another_encoding(read, word):
         assert read(f"{word}\n".encode("cp1252")) == [word]
 
 
-def test_zeros_that_pad_a_word_are_left_out_with_a_note(read, notes):
-    assert read(b"crane\0\0\nslate\n") == ["crane", "slate"]
-    assert "zero bytes" in notes[0]
+@pytest.mark.parametrize(
+    ("content", "sample"),
+    [("слово\n".encode("cp1251"), "ñëîâî"), ("fêtes\n".encode() + b"se\xf1or\n", "fÃªtes")],
+)
+def test_note_shows_what_latin_1_makes_of_another_encoding(read, notes, content, sample):
+    read(content)
+    assert f"if '{sample}' is wrong, save it as UTF-8" in notes[0]
 
 
 def test_marks_of_joined_files_are_not_part_of_words(read):
@@ -46,15 +50,13 @@ def test_marks_of_joined_files_are_not_part_of_words(read):
 REFUSED = {
     "random": (random.Random(0).randbytes(4096), "binary"),
     "random without zeros": (random.Random(0).randbytes(4096).replace(b"\0", b""), "binary"),
-    "zeros": (bytes(100), "zero bytes"),
-    "unmarked": ("слово\nкнига\n".encode("utf-16-le"), "Save it as UTF-8"),
-    "two encodings": ("crane\nfêtes\n".encode() + b"se\xf1or\n", "line 2 .* Save it as UTF-8"),
+    "zeros": (bytes(100), "binary"),
+    "unmarked": ("crane\nслово\n".encode("utf-16-le"), "no byte order mark. Save it as UTF-8"),
     "png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
     "pdf": (b"%PDF-1.7\nstream\n", "PDF"),
     "html": (b"<!DOCTYPE html>\n<p>there is no such page</p>", "web page"),
     "xz": (lzma.compress(b"crane\n"), "Unpack it"),
     "bz2": (bz2.compress(b"crane\n"), "Unpack it"),
-    "cp1251": ("слово\nкнига\n".encode("cp1251"), "Save it as UTF-8"),
 }
 
 

@@ -49,6 +49,7 @@ PLAIN = [
     "Five letter words\nslate crane brick\n",
     "- slate\n- crane\n- brick\n",
     "1. slate\n2. crane\n3. brick\n",
+    "1.slate\n2.crane\n3.brick\n",
 ]
 TABLES = [
     "words,count\nslate,3\ncrane,2\nbrick,1\n",
@@ -93,6 +94,13 @@ TABLES = [
     "word,meaning\nslate,a rock\ncrane,a bird\nbrick,baked clay\nTotal,3 words\n",
     "1\tslate\tslate\t9\n2\tplanet\tplanet\t8\n3\tcrane\tcrane\t7\n4\tbrick\tbrick\t6\n",
     "SLATE a rock, grey\nCRANE a bird, tall\nBRICK baked clay\nSLATE to plan\nBRICK a toy\n",
+    "Five letter words\n\n1. slate\n2. crane\n3. brick\n",
+    "My word list\nslate 30\ncrane 20\nbrick 10\n",
+    "Five letter words\nslate a small stone\ncrane a large bird\nbrick baked earth\n",
+    "1. slate - a small stone\n2. crane - a large bird\n3. brick - baked earth\n",
+    "1. slate a rock\n2. crane a tall white bird\n3. brick a toy\n",
+    "slate – small stone\ncrane – large heron\nbrick – baked earth\n",
+    "slate=3\ncrane=2\nbrick=1\n",
     "#1,slate\n#2,crane\n#3,brick\n",
     "stem,lemma,word\netals,etals,slate\nenarc,enarc,crane\nkcirb,kcirb,brick\n",
     "word,p\nslate,0.5\ncrane,0.25\nbrick,0.25\ntotal,1\n",
@@ -107,6 +115,8 @@ LITERALS = [
     '{"slate": {"count": 3}, "crane": {"count": 2}, "brick": {"count": 1}}',
     '{"title": "fruit", "count": 3, "tags": ["lemon"], "words": ["slate", "crane", "brick"]}',
     '{"data": {"items": ["slate", "crane", "brick"]}}',
+    '{"slate": 3, "crane": 2, "brick": 1, "Total": 6}',
+    '{"2024-03-01": "slate", "2024-03-02": "crane", "2024-03-03": "brick"}',
     '{"4": ["word"], "5": ["slate", "crane", "brick"]}',
     '{"word": {"0": "slate", "1": "crane", "2": "brick"}, "count": {"0": 3, "1": 2, "2": 1}}',
     '[{"hue": "black", "word": "slate"}, {"hue": "white", "word": "crane"}, {"word": "brick"}]',
@@ -236,7 +246,7 @@ def test_phrases_are_not_split_where_lines_of_one_word_stand_between_them(read):
         ("# fruit\nslate # stone\n", "2 comments"),
         ("Fruit\nslate\ncrane\n", "'Fruit' at the top as a word"),
         ("1\nslate/S\n", "hunspell"),
-        ('{"slate": 1}', "keys of an object"),
+        ('{"slate": 1}', "column 'keys'"),
     ],
 )
 def test_note_says_how_an_ambiguous_file_was_read(read, notes, content, remark):
@@ -277,6 +287,10 @@ def test_words_that_look_like_column_names_are_kept_as_keys(read):
 
 def test_name_of_a_column_is_a_word_in_a_row_with_counts(read):
     assert read("0 71 women n\n1 79 guess n\n2 28 crane n\n") == ["women", "guess", "crane"]
+
+
+def test_name_of_a_column_is_a_word_before_its_definition(read):
+    assert read("guess: to try\ncrane: a bird\nslate: a rock\n") == ["guess", "crane", "slate"]
 
 
 def test_keys_that_every_object_has_are_no_words(read):

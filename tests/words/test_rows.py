@@ -95,3 +95,8 @@ def test_rows_say_where_they_are_and_may_lack_a_number(write):
 @pytest.mark.parametrize("content", ["crane\nslate\nbrick\n", "1. crane\n2. slate\n3. brick\n"])
 def test_list_without_counts_has_no_numbers(numbers, content):
     assert numbers(content) == [None] * 3
+
+
+def test_counts_that_happen_to_rise_by_one_are_no_ranks(numbers):
+    assert numbers("crane 1\nslate 2\nbrick 3\n") == [1, 2, 3]
+    assert numbers('{"crane": 1, "slate": 2, "brick": 3}') == [1, 2, 3]

@@ -8,7 +8,7 @@ from typing import Any
 
 from gpu_words.support.errors import InputError
 from gpu_words.words.readers.numbers import unambiguous
-from gpu_words.words.readers.reading import Reading
+from gpu_words.words.readers.reading import EXPORT, Reading, check_size
 
 MAX_JSON = 64 << 20
 MAX_SOURCE = 8 << 20  # A syntax tree takes a hundred times the memory of its text.
@@ -35,12 +35,6 @@ _FLAT = re.compile(r"""\[(?:[^]["\\]*|[^]['\\]*)\]""")
 _JSON = json.JSONDecoder(parse_float=unambiguous, parse_int=lambda text: text, strict=False)
 
 
-def check_json_size(data: bytes, reading: Reading) -> None:
-    """Refuses JSON that is too large before the time is spent to decode it."""
-    if re.match(rb"\s*[\[{]", data):
-        _check_size(len(data), MAX_JSON, "JSON", reading)
-
-
 def is_code(text: str) -> bool:
     head = text[: 1 << 14]
     statement = rf"(?m)^[\w$.\[\]<>* \t]{{0,80}}?{_NAME}"
@@ -53,7 +47,7 @@ def is_code(text: str) -> bool:
 
 def parse_code(text: str, reading: Reading) -> Any:
     """The file's one value, or a dict of the values that it assigns. Numbers come as str."""
-    _check_size(len(text), MAX_JSON, "JSON", reading)
+    check_size(len(text), MAX_JSON, reading.label, f"for JSON. {EXPORT}")
     try:
         if re.search(r"(?:\[\s*){100}", text[: 1 << 14]):  # Python's limit differs by version.
             raise RecursionError
@@ -126,7 +120,7 @@ def _as_python(text: str, start: int, reading: Reading) -> tuple[str, int]:
     depth, end, after_string = 0, start, False
     for token in _TOKEN.finditer(text, start):
         between, piece, end = text[end : token.start()], token[0], token.end()
-        _check_size(end - start, MAX_SOURCE, "source code that is not JSON", reading)
+        check_size(end - start, MAX_SOURCE, reading.label, f"for source code. {EXPORT}")
         if token["string"]:
             piece = f'"""{piece[1:-1]}"""' if piece[0] == "`" else piece
             if "\\" in piece:  # Python warns of escapes that it does not know.
@@ -167,14 +161,6 @@ def _literal(node: ast.expr | None) -> Any:
         case ast.Call(args=items):  # Such as set([...]) or array("a", "b").
             return _literal(items[0]) if len(items) == 1 else list(map(_literal, items))
     return None
-
-
-def _check_size(size: int, limit: int, kind: str, reading: Reading) -> None:
-    if size > limit:
-        raise InputError(
-            f"{reading.label} is over the limit of {limit >> 20} MB for {kind}. "
-            "Save the words as CSV or plain text."
-        )
 
 
 def _malformed(text: str, start: int, reading: Reading, line: int = 1) -> InputError:

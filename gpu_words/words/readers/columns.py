@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from statistics import mode
 from typing import NamedTuple
 
 from gpu_words.words.readers.names import is_column_name, number_columns, word_columns
@@ -23,13 +24,13 @@ class Layout(NamedTuple):
 
 
 def find_layout(
-    rows: list[list[str]], reading: Reading, is_spaced: bool, has_header: bool
+    rows: list[list[str]], reading: Reading, is_spaced: bool, has_header: bool, words: int | None
 ) -> Layout | None:
     """None if the rows are no table, and every cell is an entry."""
     wide = [row for row in rows if _filled(row) > 1 or has_header]
     if not wide:
         return None
-    ((width, _),) = Counter(map(len, reversed(wide))).most_common(1)
+    width = mode(map(len, reversed(wide)))
     figures = [n for n in range(width) if _share(map(is_figure, _column(wide, n))) >= 0.5]
     top = 0 if has_header else _find_header(rows, figures, width, reading.column, is_spaced)
     header, start = ([], 0) if top is None else (rows[top], top + 1)
@@ -42,7 +43,9 @@ def find_layout(
     names = header + [""] * (width - len(header))
     full = body if header else wide
     columns = [_column(full, n) for n in range(len(names))]
-    if (words := reading.pick(names)) is None:
+    if (asked := reading.pick(names)) is not None:
+        words = asked
+    elif words is None:
         found = _word_columns(names, columns, figures, is_spaced or not _is_regular(full))
         if len(found) > 1:
             raise reading.ambiguous("columns of words", [reading.choices[n] for n in found])
@@ -52,9 +55,8 @@ def find_layout(
     while not header and start < len(rows) - 1 and _is_title(rows[start:], words, width):
         start += 1
     figures = [n for n in range(len(names)) if _share(map(is_figure, columns[n])) >= 0.5]
-    others = [n for n in range(len(names)) if n in figures or _is_weight(names[n])]
-    numbers = number_columns([names[n] for n in others], [columns[n] for n in others])
-    reading.number_columns = [reading.choices[others[n]] for n in numbers]
+    numbers = number_columns(names, columns, figures, words)
+    reading.number_columns = [reading.choices[n] for n in numbers]
     reading.remarks.append(
         f"read column {reading.choices[words]} of a table{' with no header' * (not header)}"
     )
@@ -62,7 +64,7 @@ def find_layout(
         reading.remarks.append(f"took {quoted(first[0])} at the top as a word")
     if titles := start - bool(header):
         reading.remarks.append(f"took {counted(titles, 'line')} above it as a title")
-    return Layout(start, header, width, words, figures, others[numbers[0]] if numbers else None)
+    return Layout(start, header, width, words, figures, numbers[0] if numbers else None)
 
 
 def have_one_length(cells: Iterable[str]) -> bool:
@@ -124,7 +126,8 @@ def _are_words(names: list[str], cells: list[str]) -> bool:
     is_wrapped = len(names) > max(3, 2 * sum(map(is_column_name, names)))
     if is_prose or (is_wrapped and 0 not in word_columns(names) and all(map(str.isalpha, names))):
         return True
-    return have_one_length(names + cells) and len(set(map(len, names))) == 1
+    lengths = {len(name) for name in names if name.isalpha()}
+    return have_one_length(cells) and lengths == {mode(map(len, filter(str.isalpha, cells)))}
 
 
 def _word_columns(
@@ -149,7 +152,7 @@ def _word_columns(
     first, rest = columns[varied[0]], [cell for place in varied[1:] for cell in columns[place]]
     # Words of one length, each followed by its translation or its definition.
     is_glossary = have_one_length(first) and _share(len(c) == len(first[-1]) for c in rest) < 0.7
-    if is_glossary and len(first) > (1 if figures else 3):
+    if is_glossary and len(first) > (1 if figures else 2):
         return varied[:1]
     if figures and len(first) > 1:
         return varied
@@ -170,10 +173,6 @@ def _is_title(rows: list[list[str]], words: int, width: int) -> bool:
             and has_own_case(cells[0], _column(rows[len(rows) // 2 :], words))
         )
     )
-
-
-def _is_weight(name: str) -> bool:
-    return bool(number_columns([name], [[]]))
 
 
 def _filled(row: list[str]) -> int:

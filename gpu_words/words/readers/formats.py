@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from gpu_words.words.readers.code import check_json_size, is_code, parse_code
+from gpu_words.words.readers.code import is_code, parse_code
 from gpu_words.words.readers.decoding import decode
 from gpu_words.words.readers.lines import find_separator, numbered_lines, split_cells
 from gpu_words.words.readers.plain import read_plain
 from gpu_words.words.readers.reading import RawRow, Reading, counted
-from gpu_words.words.readers.sources import Content
+from gpu_words.words.readers.sources import WORKBOOK, Content
 from gpu_words.words.readers.structures import read_structure
 from gpu_words.words.readers.tables import SAMPLE_ROWS, read_table
+from gpu_words.words.readers.titles import without_titles
 from gpu_words.words.readers.workbooks import sheet_text
 
 _HUNSPELL = r"\s*\d+[ \t]*\n(?:.*\n){0,1000}?\S+(?:/\w|[ \t]+[a-z]{2}:\S)"
@@ -27,9 +28,8 @@ _COMMENT = re.compile(
 
 def read_content(content: Content, reading: Reading) -> Iterator[RawRow]:
     """The rows of a file. Some entries may be empty."""
-    if content.suffix == ".xlsx":
+    if content.suffix == WORKBOOK:
         return _read_text(sheet_text(content.data, reading), ".csv", "\t", reading)
-    check_json_size(content.data, reading)
     text = decode(content.data, reading.label, reading.remarks)
     if "```" in text:  # Pasted with its Markdown fence.
         text = re.sub(r"(?m)^```\w*[ ]*$", "", text)
@@ -48,8 +48,8 @@ def read_content(content: Content, reading: Reading) -> Iterator[RawRow]:
 
 
 def _read_text(text: str, suffix: str, separator: str | None, reading: Reading) -> Iterator[RawRow]:
-    text = _without_comments(text, reading)
-    sample = [line[:2000] for _, line in islice(numbered_lines(text), SAMPLE_ROWS)]
+    text = without_titles(_without_comments(text, reading), reading)
+    sample = [line[:2000].strip() for _, line in islice(numbered_lines(text), SAMPLE_ROWS)]
     separator = separator or find_separator(sample)
     table = read_table(partial(split_cells, text, separator), reading, separator)
     if not table and separator == "," and 2 * sum("," in line for line in sample) < len(sample):

@@ -10,7 +10,8 @@ Cells: TypeAlias = tuple[int, list[str]]  # A place in the file, and what stands
 
 BLOCK_SIZE = 1 << 20
 _MAX_CELL_LINES = 100
-_SEPARATORS = ("\t", ";", ",", "|", ": ", " - ", "  ", ":")
+_SEPARATORS = ("\t", ";", ",", "|", ": ", " - ", " – ", " — ", "  ", ":", "=")
+_NUMBERING = re.compile(r"^\d+[.)] *(?=[^\W\d]{2})")
 _QUOTE_PAIRS = {'""', "''", "“”", "‘’"}
 
 
@@ -71,6 +72,8 @@ def split_cells(text: str, separator: str) -> Iterator[Cells]:
 
 
 def unquote(cell: str) -> str:
-    """A cell without the spaces and the pair of quotes around it."""
+    """A cell without the spaces and the pair of quotes around it, or the `1.` of a list."""
     cell = cell.strip()
+    if cell[:1].isdigit():
+        return _NUMBERING.sub("", cell)
     return cell[1:-1].strip() if len(cell) > 2 and cell[0] + cell[-1] in _QUOTE_PAIRS else cell

@@ -43,19 +43,21 @@ def word_columns(names: Sequence[str]) -> list[int]:
     return [place for place, rank in enumerate(ranks) if best and rank == best]
 
 
-def number_columns(names: Sequence[str], columns: Sequence[Sequence[str]]) -> list[int]:
-    """Of columns of figures, those that may be weights: `count`, else any but ranks and dates."""
-    named, others = [], []
+def number_columns(
+    names: list[str], columns: list[list[str]], figures: list[int], words: int
+) -> list[int]:
+    """The columns that may be weights: `count`, else any figures but ranks and dates."""
+    named, others, ranks = [], [], []
     for place, (name, cells) in enumerate(zip(names, columns, strict=True)):
         parts, digits = set(name_parts(name)), [cell.strip("#.)") for cell in cells]
-        counts_rows = any(digits == [str(n + i) for i in range(len(cells))] for n in (0, 1))
-        if parts.intersection(_LABELS.split()):
+        if place == words or parts.intersection(_LABELS.split()):
             continue
         if parts.intersection(_WEIGHTS.split()):
             named.append(place)
-        elif any(map(values, cells)) and not (counts_rows and len(cells) > 2):
-            others.append(place)
-    return named or others
+        elif place in figures and any(map(values, cells)):
+            counts_rows = any(digits == [str(n + i) for i in range(len(cells))] for n in (0, 1))
+            (ranks if counts_rows and len(cells) > 2 else others).append(place)
+    return named or others or [place for place in ranks if place > words]
 
 
 def _rank(parts: list[str]) -> int:

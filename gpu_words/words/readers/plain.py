@@ -6,18 +6,11 @@ from itertools import islice
 
 from gpu_words.words.readers.columns import has_own_case, have_one_length
 from gpu_words.words.readers.lines import numbered_lines, unquote
-from gpu_words.words.readers.names import (
-    OTHER_NAMES,
-    PLAIN_NAMES,
-    WORD_NAMES,
-    is_column_name,
-    name_parts,
-)
-from gpu_words.words.readers.reading import RawRow, Reading, counted, quoted
+from gpu_words.words.readers.names import OTHER_NAMES, PLAIN_NAMES, WORD_NAMES, is_column_name
+from gpu_words.words.readers.reading import RawRow, Reading, quoted
 
 _PUNCTUATION = ",;\t|，；、"
 _SPACES = " \xa0\u3000"
-_MAX_TITLE_LINES = 5
 _FOOTER = r"(?i)\n[ \t]*((?:grand )?total\b[^\w\n]*(?:words\W*)?\d.*)\s*\Z"
 
 
@@ -25,12 +18,10 @@ def read_plain(text: str, sample: list[str], is_csv: bool, reading: Reading) -> 
     """`sample` is the first lines of the text, and decides what splits it."""
     if footer := re.search(_FOOTER, text[-200:]):
         reading.remarks.append(f"left out the total {quoted(footer[1])}")
-        text, sample = (
-            text[: -len(footer[0])],
-            [s for s in sample if s.strip() != footer[1].strip()],
-        )
-    top = _lines_above_words(sample, is_csv, reading)
-    lines = [line.strip() for line in sample[top:]]
+        text = text.removesuffix(footer[0])
+        sample = [line for line in sample if line != footer[1].strip()]
+    top = int(_has_header(sample, is_csv, reading))
+    lines = sample[top:]
 
     separators = "\n"
     rows = [_split(line, _PUNCTUATION) for line in lines]
@@ -39,7 +30,8 @@ def read_plain(text: str, sample: list[str], is_csv: bool, reading: Reading) -> 
         separators += _PUNCTUATION
     if _spaces_split_words(lines, separators):
         separators += _SPACES
-        reading.remarks.append("took spaces to separate words")
+        hint = " (--column 1 reads only the first of each line)" * (len(lines) > 2)
+        reading.remarks.append(f"took spaces to separate words{hint}")
     elif punctuated == len(lines) > 1:
         reading.remarks.append("read every column as words")
     for number, line in islice(numbered_lines(text), top, None):
@@ -72,52 +64,24 @@ def _spaces_split_words(lines: list[str], separators: str) -> bool:
     return len(cells) == len(lines) and len(spaced) > 0.75 * len(cells)
 
 
-def _lines_above_words(lines: list[str], is_csv: bool, reading: Reading) -> int:
-    """How many lines are a title, or the header of a single column."""
-    top, header = 0, ""
-    for place, line in enumerate(lines[:_MAX_TITLE_LINES]):
-        name = ", ".join(_split(line, _PUNCTUATION))
-        rest = [cell for below in lines[place + 1 :] for cell in _split(below, _PUNCTUATION)]
-        is_asked = reading.column is not None and name.casefold() == reading.column.casefold()
-        is_capital = name.isalpha() and has_own_case(name, rest)
-        if is_asked or (is_capital and is_column_name(name)) or _is_header(name, rest, is_csv):
-            header = name
-        elif name.lower() in PLAIN_NAMES or is_capital or (is_csv and name in OTHER_NAMES):
-            reading.remarks.append(
-                f"took {quoted(name)} at the top as a word (# makes it a comment)"
-            )
-        elif rest and _is_title(name, lines[place + 1]):
-            top = place + 1
-        if header or name.isalpha():
-            break
-    if header:
-        reading.remarks.append(f"took {quoted(header)} at the top as a header")
-        top = place
-    if top:
-        reading.remarks.append(f"took {counted(top, 'line')} from {quoted(lines[0])} as a title")
-    if not reading.choices:
-        reading.pick([header])
-    return top + bool(header)
-
-
-def _is_header(name: str, rest: list[str], is_csv: bool) -> bool:
-    """Whether an entry such as `words` is unlike the words below it, or is among them."""
+def _has_header(lines: list[str], is_csv: bool, reading: Reading) -> bool:
+    """Whether the first line names a single column: it is unlike the words, or is among them."""
+    name = ", ".join(_split("".join(lines[:1]), _PUNCTUATION))
+    rest = [cell for line in lines[1:] for cell in _split(line, _PUNCTUATION)]
     lengths = {len(cell) for cell in rest if cell.isalpha()}
-    if rest and not lengths and name.lower() in OTHER_NAMES:  # As `count` is, above numbers.
-        return True
-    is_repeated = name.lower() in PLAIN_NAMES and name in rest
-    has_own_length = len(lengths) == 1 and len(name) not in lengths
+    is_capital = name.isalpha() and has_own_case(name, rest)
     is_lower_alone = name.islower() and bool(lengths) and not any(map(str.islower, rest))
-    return name.lower() in WORD_NAMES and (
-        is_csv or has_own_length or is_lower_alone or is_repeated
+    is_apart = is_csv or is_lower_alone or (len(lengths) == 1 and len(name) not in lengths)
+    is_header = (
+        (reading.column is not None and name.casefold() == reading.column.casefold())
+        or (name.lower() in WORD_NAMES and is_apart)
+        or (name.lower() in PLAIN_NAMES and name in rest)
+        or (is_column_name(name) and (is_capital or bool(rest and not lengths)))
     )
-
-
-def _is_title(line: str, below: str) -> bool:
-    """A phrase about a list, unless it is a row of words like the one below it."""
-    parts = name_parts(line)
-    names_a_list = not PLAIN_NAMES.isdisjoint(parts) or "list" in parts
-    is_phrase = 1 < len(parts) <= 8 and not have_one_length(parts) and not line[0].islower()
-    both = f"{line} {below}"
-    is_row = len(parts) == len(name_parts(below)) and (both.isupper() or both.istitle())
-    return line.endswith(":") or (names_a_list and is_phrase and not is_row)
+    if is_header:
+        reading.remarks.append(f"took {quoted(name)} at the top as a header")
+    elif name.lower() in PLAIN_NAMES or is_capital or (is_csv and name in OTHER_NAMES):
+        reading.remarks.append(f"took {quoted(name)} at the top as a word (# makes it a comment)")
+    if not reading.choices:
+        reading.pick([name if is_header else ""])
+    return is_header

@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from gpu_words.support.errors import InputError
 
+EXPORT = "Save the words as CSV or plain text."
+
 # An entry, its number as written or "", and its place in the file, from 1.
 RawRow: TypeAlias = tuple[str, str, int]
 
@@ -40,6 +42,13 @@ class Reading:
             f"{self.label} has {len(choices):,} {noun} ({listed(choices)})"
             f"{missing * (not self.used_column)}. Pick one with --column NAME or --column NUMBER."
         )
+
+
+def check_size(
+    size: int, limit: int, label: str, fix: str = "unpacked. Cut it down to the words you need."
+) -> None:
+    if size > limit:
+        raise InputError(f"{label} is over the limit of {limit >> 20} MB {fix}")
 
 
 def quoted(text: str) -> str:

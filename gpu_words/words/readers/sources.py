@@ -1,17 +1,21 @@
 """Gets the bytes of a file or of stdin, unpacked and within the size limit."""
 
+import difflib
+import gzip
 import io
 import os
 import sys
+import zipfile
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from gpu_words.support.errors import InputError
 from gpu_words.words.builtin import DESCRIPTIONS
-from gpu_words.words.readers.reading import listed, quoted
+from gpu_words.words.readers.reading import check_size, listed, quoted
 
 MAX_BYTES = 256 << 20
 MAX_WORKBOOK_BYTES = 64 << 20
+WORKBOOK = "workbook"
 _GZIP = b"\x1f\x8b"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _ZIP_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -20,13 +24,13 @@ _OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document
 
 class Content(NamedTuple):
     data: bytes
-    suffix: str  # Of the innermost file's name, in lower case: a hint at its form.
+    suffix: str  # Of the innermost file's name, in lower case: a hint at its form. Or WORKBOOK.
 
 
 def read_file(path: Path, label: str) -> Content:
     try:
         with path.open("rb") as file:
-            _check_size(os.fstat(file.fileno()).st_size, MAX_BYTES, label)
+            check_size(os.fstat(file.fileno()).st_size, MAX_BYTES, label)
             data = _read_within_limit(file, label)
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"no file or built-in list named {label}. {_suggest(path)}") from None
@@ -50,19 +54,9 @@ def read_stdin(label: str) -> Content:
 
 
 def _suggest(path: Path) -> str:
-    import difflib
-
     for name in difflib.get_close_matches(path.stem.lower(), DESCRIPTIONS, n=1, cutoff=0.7):
         return f"Did you mean the built-in list {name}?"
     return f"Check the path, or use one of: {', '.join(DESCRIPTIONS)}."
-
-
-def _check_size(size: int, limit: int, label: str) -> None:
-    if size > limit:
-        raise InputError(
-            f"{label} is over the limit of {limit >> 20} MB unpacked. "
-            "Cut it down to the words you need."
-        )
 
 
 def _read_within_limit(stream: IO[bytes] | io.BufferedIOBase, label: str) -> bytes:
@@ -71,58 +65,37 @@ def _read_within_limit(stream: IO[bytes] | io.BufferedIOBase, label: str) -> byt
     read = getattr(stream, "read1", stream.read)
     while block := read(1 << 20):
         buffer.write(block)
-        _check_size(buffer.tell(), MAX_BYTES, label)
+        check_size(buffer.tell(), MAX_BYTES, label)
     return buffer.getvalue()
 
 
 def _unpack(data: bytes, name: str, label: str) -> Content:
     """Archives are known by content, since stdin has no name and names can be wrong."""
     for _ in range(2):  # A .gz in a .zip is common enough; deeper nests are refused as binary.
-        if data.startswith(_GZIP):
-            data, name = _gunzip(data, label), name.lower().removesuffix(".gz")
-        elif data.startswith(_ZIP):
-            data, name = _unzip(data, label)
-    suffix = PurePosixPath(name).suffix.lower()
-    return Content(data, "" if suffix == ".xlsx" and not data.startswith(_ZIP) else suffix)
+        try:
+            if data.startswith(_GZIP):
+                data = _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)), label)
+                name = name.lower().removesuffix(".gz")
+            elif data.startswith(_ZIP):
+                archive = zipfile.ZipFile(io.BytesIO(data))
+                if "xl/workbook.xml" in archive.namelist():
+                    size = sum(member.file_size for member in archive.infolist())
+                    check_size(size, MAX_WORKBOOK_BYTES, label)
+                    return Content(data, WORKBOOK)
+                member = _only_file(archive, label)
+                data, name = _read_within_limit(archive.open(member), label), member.filename
+        except (InputError, MemoryError):
+            raise
+        except Exception:  # zipfile raises a dozen unrelated types on damaged input.
+            kind = "gzip" if data.startswith(_GZIP) else "zip"
+            raise InputError(
+                f"{label} is a damaged or truncated {kind} file. Fetch or pack it again."
+            ) from None
+    return Content(data, PurePosixPath(name).suffix.lower())
 
 
-def _gunzip(data: bytes, label: str) -> bytes:
-    import gzip
-    import zlib
-
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            return _read_within_limit(file, label)
-    except (OSError, EOFError, zlib.error):
-        raise _damaged("gzip", label) from None
-
-
-def _unzip(data: bytes, label: str) -> tuple[bytes, str]:
-    import zipfile
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if "xl/workbook.xml" in archive.namelist():
-                size = sum(member.file_size for member in archive.infolist())
-                _check_size(size, MAX_WORKBOOK_BYTES, label)
-                return data, "workbook.xlsx"
-            name = _only_file(archive.namelist(), label)
-            member = archive.getinfo(name)
-            if member.flag_bits & 1:
-                raise InputError(f"{label} is encrypted. Unpack it with its password first.")
-            _check_size(member.file_size, MAX_BYTES, label)
-            # zipfile cannot bound how far one read of the other methods expands.
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise InputError(f"{label} is a zip that does not use deflate. Unpack it first.")
-            with archive.open(member) as file:
-                return _read_within_limit(file, label), name
-    except (InputError, MemoryError):
-        raise
-    except Exception:  # zipfile raises a dozen unrelated types on damaged input.
-        raise _damaged("zip", label) from None
-
-
-def _only_file(names: list[str], label: str) -> str:
+def _only_file(archive: zipfile.ZipFile, label: str) -> zipfile.ZipInfo:
+    names = archive.namelist()
     if _OFFICE_PARTS.intersection(names):
         raise InputError(
             f"{label} is a document, or a spreadsheet but no .xlsx. Save it as CSV or plain text."
@@ -141,8 +114,11 @@ def _only_file(names: list[str], label: str) -> str:
         raise InputError(
             f"{label} holds {len(files):,} files ({shown}). Unpack it, and name the one you want."
         )
-    return files[0]
-
-
-def _damaged(kind: str, label: str) -> InputError:
-    return InputError(f"{label} is a damaged or truncated {kind} file. Fetch or pack it again.")
+    member = archive.getinfo(files[0])
+    if member.flag_bits & 1:
+        raise InputError(f"{label} is encrypted. Unpack it with its password first.")
+    # zipfile cannot bound how far one read of the other methods expands.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{label} is a zip that does not use deflate. Unpack it first.")
+    check_size(member.file_size, MAX_BYTES, label)
+    return member

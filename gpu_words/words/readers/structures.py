@@ -1,14 +1,16 @@
 """Finds the words in nested arrays and objects."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from gpu_words.words.readers.code import has_text
-from gpu_words.words.readers.names import is_column_name, number_columns, word_columns
-from gpu_words.words.readers.numbers import is_figure
+from gpu_words.words.readers.lines import Cells
+from gpu_words.words.readers.names import is_column_name, word_columns
 from gpu_words.words.readers.reading import RawRow, Reading, quoted
 from gpu_words.words.readers.tables import SAMPLE_ROWS, read_table
 
+_MAX_COLUMNS = 200
 _MAX_LISTS = 8  # An object with more lists than this maps words to their details.
 
 
@@ -37,20 +39,14 @@ def _cell(value: Any) -> str:
 
 
 def _read_records(records: list[dict[str, Any]], reading: Reading) -> Iterator[RawRow]:
-    """An array of objects is a table, with a column for each key."""
-    sample = records[:SAMPLE_ROWS]
-    keys = list(dict.fromkeys(key for record in sample for key in record))
     if len(records) == 1 and any(isinstance(value, list) for value in records[0].values()):
         return _read_object(records[0], reading)
+    sample = records[:SAMPLE_ROWS]
     has_values = any(has_text(value) for record in sample for value in record.values())
-    are_unshared = sum(map(len, sample)) < 1.25 * len(keys)
+    are_unshared = sum(map(len, sample)) < 1.25 * len(set().union(*sample))
     if are_unshared and (len(sample) > 1 or not has_values):  # As in [{"crane": 5}, {"slate": 3}].
         return _read_keys([pair for record in records for pair in record.items()], reading)
-    rows = [keys, *([_cell(record.get(key)) for key in keys] for record in records)]
-    if table := read_table(lambda: enumerate(rows), reading, has_header=True):
-        return table
-    reading.remarks.append("no key of its objects holds words")
-    return iter(())
+    return _read_columns(lambda: records, None, reading)
 
 
 def _read_object(members: dict[str, Any], reading: Reading) -> Iterator[RawRow]:
@@ -67,7 +63,7 @@ def _read_object(members: dict[str, Any], reading: Reading) -> Iterator[RawRow]:
     if len(members) == 1 and word_columns(list(members)) and has_text(*members.values()):
         return _read_member(members, next(iter(members)), reading)
     if not 0 < len(nested) <= _MAX_LISTS or _share_fields(members.values()):
-        return _read_keys(list(members.items()), reading)
+        return _read_keys(members.items(), reading)
 
     # `words` beside `tags` or `about` is the list. `answers` beside `allowed` is one of two.
     lists = [key for key in nested if isinstance(members[key], list)]
@@ -99,29 +95,33 @@ def _read_member(members: dict[str, Any], key: str, reading: Reading) -> Iterato
     words = columns.get(key, [])
     numbers = {n: c for n, c in columns.items() if len(c) == len(words) and not has_text(c)}
     if numbers and all(isinstance(word, str) for word in words):
-        details = (
-            dict(zip(numbers, row, strict=True)) for row in zip(*numbers.values(), strict=True)
-        )
-        return _with_numbers(list(zip(words, details, strict=True)), reading)
+        rows = list(zip(words, *numbers.values(), strict=True))
+        names = key, *numbers
+        return _read_columns(lambda: (dict(zip(names, r, strict=True)) for r in rows), 0, reading)
     return read_structure(members[key], reading)
 
 
-def _read_keys(pairs: list[tuple[str, Any]], reading: Reading) -> Iterator[RawRow]:
-    reading.remarks += ["read the keys of an object"] * bool(pairs)
-    return _with_numbers(pairs, reading)
+def _read_keys(pairs: Iterable[tuple[str, Any]], reading: Reading) -> Iterator[RawRow]:
+    """The keys are the first column. The others are the values, or the fields of those."""
+
+    def records() -> Iterator[dict[str, Any]]:
+        for key, detail in pairs:
+            yield {"keys": key, **(detail if isinstance(detail, dict) else {"values": detail})}
+
+    has_words = any(key.strip().isalpha() for key, _ in pairs)
+    return _read_columns(records, 0 if has_words else None, reading)
 
 
-def _with_numbers(pairs: list[tuple[str, Any]], reading: Reading) -> Iterator[RawRow]:
-    """Each word's detail is its number, or an object that may hold it."""
-    columns: dict[str, list[str]] = {}
-    for _, detail in pairs[:SAMPLE_ROWS]:
-        for name, value in (detail if isinstance(detail, dict) else {"value": detail}).items():
-            columns.setdefault(name, []).append(_cell(value))
-    names = [
-        name for name, cells in columns.items() if 2 * sum(map(is_figure, cells)) >= len(cells)
-    ]
-    names = [names[place] for place in number_columns(names, [columns[name] for name in names])]
-    reading.number_columns = list(map(quoted, names))
-    for place, (word, detail) in enumerate(pairs, 1):
-        number = detail.get(names[0]) if names and isinstance(detail, dict) else detail
-        yield word.strip(), _cell(number) if names else "", place
+def _read_columns(
+    records: Callable[[], Iterable[dict[str, Any]]], words: int | None, reading: Reading
+) -> Iterator[RawRow]:
+    """Objects are the rows of a table, with a column for each key."""
+    keys = list(dict.fromkeys(chain(*islice(records(), SAMPLE_ROWS))))[:_MAX_COLUMNS]
+
+    def grid() -> Iterator[Cells]:
+        return enumerate(chain([keys], ([_cell(row.get(k)) for k in keys] for row in records())))
+
+    if table := read_table(grid, reading, has_header=True, words=words):
+        return table
+    reading.remarks += ["no key of its objects holds words"] * bool(keys)
+    return iter(())

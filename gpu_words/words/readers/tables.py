@@ -20,10 +20,14 @@ def read_table(
     reading: Reading,
     separator: str = "\t",
     has_header: bool = False,
+    words: int | None = None,
 ) -> Iterator[RawRow] | None:
-    """The rows, or None if this is no table. Each call of `grid` starts from the top."""
+    """The rows, or None if this is no table. Each call of `grid` starts from the top.
+
+    `words` is the column of words, where the form of the file tells.
+    """
     sample = [_tidy(cells[:SAMPLE_ROWS]) for _, cells in islice(grid(), SAMPLE_ROWS)]
-    layout = find_layout(sample, reading, separator == " ", has_header)
+    layout = find_layout(sample, reading, separator == " ", has_header, words)
     return layout and _rows(grid, layout, separator, sample, reading)
 
 
@@ -66,7 +70,8 @@ def _entry_and_figure(cells: list[str], layout: Layout, separator: str) -> tuple
     entry, numbers = _cell(cells, layout.words), layout.numbers
     if separator == " " and layout.figures:
         following = _cell(cells, layout.words + 1)
-        spills = layout.words + 1 in layout.figures or len(cells) > layout.width
+        has_prose = max(layout.figures) < layout.words < layout.width - 1
+        spills = layout.words + 1 in layout.figures or (len(cells) > layout.width and not has_prose)
         if spills and not (is_figure(following) or following.lower() in MISSING):
             entry += f" {following}"  # `ad hoc 12` is one entry and its count.
             if numbers is not None and numbers > layout.words:

@@ -18,9 +18,7 @@ def sheet_text(data: bytes, reading: Reading) -> str:
     openpyxl = import_extra("openpyxl", "xlsx", f"reading {reading.label}")
     try:
         with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", module="openpyxl"
-            )  # On styles that it would not save.
+            warnings.filterwarnings("ignore", module="openpyxl")  # On styles that it drops.
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             with closing(book):
                 shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
