@@ -1,5 +1,6 @@
 """Hands out a job's parts in batches, and takes in their outcomes, wherever they are computed."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
@@ -8,6 +9,8 @@ from gpu_words.runner.finished import Finished
 from gpu_words.runner.job import Entry, Job, Leaders
 
 BATCH_SECONDS = 1.0  # Aimed at. It is what a kill loses, and how stale a bound can be.
+COMMIT_SHARE = 0.02  # On a slow disk batches are longer, so that commits take no more of the time.
+MAX_BATCH_SECONDS = 5.0
 GROWTH = 4  # From one batch to the next, at most: early parts set the bound for later ones.
 
 Order = tuple[list[int], Entry | None]  # Parts, and the bound to run them with.
@@ -52,11 +55,13 @@ class Ledger:
         return (parts, bound) if parts else None
 
     def record(self, *batches: Sequence[Finished]) -> None:
-        seconds = sum(finished.seconds for finished in batches[-1])
-        self._batch = max(1, int(len(batches[-1]) / max(1 / GROWTH, seconds / BATCH_SECONDS)))
-        batch = [finished for each in batches for finished in each]
+        batch, aim = [finished for each in batches for finished in each], BATCH_SECONDS
         if self._checkpoint:
+            start = time.perf_counter()
             self._checkpoint.add(batch)
+            aim = max(aim, min((time.perf_counter() - start) / COMMIT_SHARE, MAX_BATCH_SECONDS))
+        seconds = sum(finished.seconds for finished in batches[-1])
+        self._batch = max(1, int(len(batches[-1]) / max(1 / GROWTH, seconds / aim)))
         self._merge(self._checkpoint.news() if self._checkpoint else batch)
 
     def _merge(self, batch: Iterable[Finished]) -> None:

@@ -2,6 +2,7 @@ import logging
 import random
 from contextlib import nullcontext
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -51,6 +52,14 @@ def test_slow_parts_still_come_in_batches_that_keep_every_thread_busy(toy, monke
         ledger.record([Finished(part, 60, Outcome()) for part in parts])
         sizes.append(len(parts))
     assert sizes == [1, 4, 6, 6]
+
+
+def test_batches_are_longer_where_a_commit_is_slow(toy, monkeypatch):
+    toy, disk = replace(toy, batch=PARTS), Mock(news=list)
+    monkeypatch.setattr("gpu_words.runner.ledger.time", Mock(perf_counter=iter([0, 0.06]).__next__))
+    ledger = Ledger(toy, toy.parts(), Leaders(toy.keep), disk, lambda _: None)
+    ledger.record([Finished(part, 0.9, Outcome()) for part in ledger.take()[0]])
+    assert len(ledger.take()[0]) == 3
 
 
 def test_later_parts_get_the_best_bound_so_far(toy):
