@@ -1,5 +1,7 @@
 """What holds for the errors of the whole API."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -27,6 +29,34 @@ def test_a_wrong_type_gets_a_short_input_error(call):
         with pytest.raises(gw.InputError) as error:
             call(bad)
         assert len(str(error.value)) < 250
+
+
+@pytest.mark.parametrize(
+    ("call", "flags"),
+    [
+        (partial(gw.load_words, WORDS), "fold_accents"),
+        (partial(gw.load_matrix, "absent.npy"), "check"),
+        (partial(gw.pattern_matrix, WORDS, WORDS), "on_device"),
+        (partial(gw.rank_openers, WORDS, WORDS), "repeats"),
+        (partial(gw.rank_optimal, WORDS, WORDS), "all hard"),
+        (partial(gw.simulate, WORDS, WORDS), "all_openers hard strict"),
+        (partial(gw.assist, WORDS, WORDS), "hard strict"),
+        (partial(gw.verify_tree, "absent.txt", WORDS, WORDS), "hard fold_accents"),
+    ],
+)
+def test_an_array_is_no_flag(call, flags):
+    for flag in flags.split():
+        with pytest.raises(gw.InputError, match=f"{flag} must be True or False"):
+            call(**{flag: np.array([1, 2])})
+
+
+@pytest.mark.parametrize(
+    "call", [gw.load_tree, gw.load_matrix, lambda bad: gw.load_words(WORDS, 10 ** len(bad))]
+)
+def test_a_very_long_path_or_length_is_not_echoed_whole(call):
+    with pytest.raises(gw.InputError) as error:
+        call("long name " * 500)
+    assert len(str(error.value)) < 500
 
 
 def test_an_unlisted_word_gets_the_lists_name_and_a_built_in_list_that_has_it(

@@ -10,7 +10,7 @@ from gpu_words.backends import choose_backend, device_backend
 from gpu_words.game.feedback import pattern_dtype
 from gpu_words.matrix.save import is_csv, save_matrix
 from gpu_words.support.arrays import Array
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, check_flags
 from gpu_words.support.files import StrPath
 from gpu_words.words.game_lists import word_lists
 from gpu_words.words.letters import code_points, narrow_code_points
@@ -32,6 +32,7 @@ def pattern_matrix(
     the matrix to, which then comes back memory-mapped. With `on_device` the result stays on the
     GPU as a CuPy array.
     """
+    check_flags(on_device=on_device)
     guesses, answers = word_lists(guesses, answers, game)
     if on_device:
         if out is not None or backend not in ("auto", "cuda"):

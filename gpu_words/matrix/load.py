@@ -10,7 +10,7 @@ from gpu_words.game.feedback import pattern_dtype
 from gpu_words.matrix.labels import labels_path, read_labels
 from gpu_words.matrix.save import check_path, is_csv, pattern_blocks
 from gpu_words.support.arrays import Array
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, check_flags
 from gpu_words.support.files import StrPath
 from gpu_words.words.wordlist import WordList
 
@@ -28,6 +28,7 @@ def load_matrix(path: StrPath, *, check: bool = True) -> SavedMatrix:
     Every cell is compared with what the labels give, which reads the file once. `check=False`
     compares only the shape and the type.
     """
+    check_flags(check=check)
     path = check_path(path)
     if is_csv(path):
         raise InputError(

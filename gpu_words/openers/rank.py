@@ -14,7 +14,7 @@ from gpu_words.game.split import split_blind
 from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.rows import OpenerRanking, Selection
 from gpu_words.support.arrays import Array
-from gpu_words.support.errors import InputError, check_choice, check_integer
+from gpu_words.support.errors import InputError, check_choice, check_flags, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.support.progress import track
 from gpu_words.words.game_lists import GameName, game_lists
@@ -50,6 +50,7 @@ def rank_openers(
     triples in which no letter repeats, or with `repeats` all of them. The rows are the `top` best,
     the `bottom` worst and those of `words`; with none of the three, all.
     """
+    check_flags(repeats=repeats)
     check_choice("sort", sort, SORTS)
     size = check_integer("size", size, 1, 3)
     if repeats and size != 3:

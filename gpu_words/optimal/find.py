@@ -11,7 +11,7 @@ from gpu_words.game.turns import TypedTurn
 from gpu_words.optimal.question import Question
 from gpu_words.optimal.rank import Ranking
 from gpu_words.optimal.search import DEFAULT_CACHE_MB, Settings
-from gpu_words.support.errors import InputError, check_integer
+from gpu_words.support.errors import InputError, check_flags, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.support.progress import Share, track
 from gpu_words.trees.tree import Tree
@@ -104,6 +104,7 @@ def rank_optimal(
     With `all` it gives every opener's `total` and `mean`, and no tree. Those that cannot fit come
     last.
     """
+    check_flags(all=all)
     lists = game_lists(guesses, answers, game, weights, exclude)
     settings = Settings.checked(hard, max_guesses, breadth, cache_mb)
     question = Question.checked(Game.of(lists), settings, openers, turns, after, size, objective)

@@ -18,7 +18,7 @@ from gpu_words.game.rules import Rules
 from gpu_words.game.split import Groups
 from gpu_words.optimal.weights import Weights
 from gpu_words.support.arrays import Array
-from gpu_words.support.errors import check_integer
+from gpu_words.support.errors import check_flags, check_integer
 from gpu_words.support.lazy import cached_property
 from gpu_words.support.progress import Share
 from gpu_words.trees.tree import Tree
@@ -38,6 +38,7 @@ class Settings:
     def checked(
         cls, hard: bool, max_guesses: int, breadth: int | None, cache_mb: int = DEFAULT_CACHE_MB
     ) -> "Settings":
+        check_flags(hard=hard)
         return cls(
             bool(hard),
             check_integer("max guesses", max_guesses, 1),

@@ -8,7 +8,7 @@ from gpu_words.game.game import Game
 from gpu_words.game.node import children
 from gpu_words.play.every_opener import PlayedOpener, play_every_opener
 from gpu_words.play.strategies import Player, Strategy
-from gpu_words.support.errors import InputError, check_integer
+from gpu_words.support.errors import InputError, check_flags, check_integer
 from gpu_words.support.progress import track
 from gpu_words.support.timing import Stopwatch
 from gpu_words.trees.tree import Tree
@@ -92,6 +92,7 @@ def simulate(
     `strategy` is a name, or a function from a Position to a guess. It is asked once for each
     position, however many games pass through it. `all_openers` ranks the `top` openers, or all.
     """
+    check_flags(all_openers=all_openers)
     clock = Stopwatch()
     lists = game_lists(guesses, answers, game, weights, exclude)
     prepared, strategy = Game.of(lists), lists.strategy if strategy is None else strategy

@@ -15,7 +15,7 @@ from gpu_words.play.likely import Likely
 from gpu_words.play.optimal import Optimal
 from gpu_words.play.position import Position
 from gpu_words.play.scored import Scored
-from gpu_words.support.errors import InputError, check_choice, check_integer
+from gpu_words.support.errors import InputError, check_choice, check_flags, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.support.lazy import cached_property
 from gpu_words.trees.tree import Tree
@@ -43,6 +43,7 @@ class Chooser(Protocol):
 
 
 def check_search_options(strategy: Strategy, strict: bool, breadth: int | None) -> None:
+    check_flags(strict=strict)
     if strategy == "optimal" and strict:
         raise InputError("the optimal search covers normal and hard play. Drop --strict.")
     if breadth is not None and strategy != "optimal":

@@ -9,6 +9,11 @@ from typing import Any
 class InputError(ValueError):
     """A word, list, file or option cannot be used as given."""
 
+    def __str__(self) -> str:
+        """Without the middle of a very long path, as the cause and the fix are at the ends."""
+        text = super().__str__()
+        return text if len(text) <= 1000 else f"{text[:150]} ... {text[-250:]}"
+
 
 class BackendError(InputError):
     """The backend that was asked for cannot run on this machine."""
@@ -57,3 +62,12 @@ def check_integer(name: str, value: int, low: int, high: int | None = None) -> i
 def check_choice(name: str, value: str, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} cannot be {shown(value)}. Choose from {', '.join(choices)}.")
+
+
+def check_flags(**flags: object) -> None:
+    """Any value with a truth will do for a flag. An array of several values has none."""
+    for name, value in flags.items():
+        try:
+            bool(value)
+        except (TypeError, ValueError):
+            raise InputError(f"{name} must be True or False, not {shown(value)}.") from None

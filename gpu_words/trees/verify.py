@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gpu_words.game.feedback import format_pattern
 from gpu_words.game.unlisted import not_among
-from gpu_words.support.errors import InputError, check_integer
+from gpu_words.support.errors import InputError, check_flags, check_integer
 from gpu_words.support.files import StrPath
 from gpu_words.trees.line import Line
 from gpu_words.trees.read import read_lines
@@ -18,6 +18,7 @@ from gpu_words.words.wordlist import WordList, check_word
 
 def load_tree(path: StrPath, *, fold_accents: bool = False) -> Tree:
     """Read a tree in any form, and check that it is one strategy. It needs no word lists."""
+    check_flags(fold_accents=fold_accents)
     lines = read_lines(path, fold_accents=fold_accents)
     for line in lines:
         _check_spelling(line, len(lines[0].guesses[0]), line is lines[0])
@@ -42,6 +43,7 @@ def verify_tree(
     Every answer has one game, every guess is legal, and games that have seen the same feedback
     make the same guess.
     """
+    check_flags(hard=hard, fold_accents=fold_accents)
     max_guesses = check_integer("max guesses", max_guesses, 1)
     lists = game_lists(guesses, answers, game, weights, exclude)
     guesses, answers = lists.guesses, lists.answers

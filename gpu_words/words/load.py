@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, check_flags
 from gpu_words.words.builtin import DESCRIPTIONS, LIKELY, builtin_text
 from gpu_words.words.readers.reading import Reading
 from gpu_words.words.rows import ReadList, Source, check_column_used, raw_rows, source_path
@@ -110,6 +110,7 @@ def _read_all(
     column: str | int | None,
     also_read: Sequence[Reading] = (),
 ) -> list[SiftedList]:
+    check_flags(fold_accents=fold_accents)
     lists = [_read(source, fold_accents, column) for source in sources]
     check_column_used([*(sifted.reading for sifted in lists), *also_read])
     return lists

@@ -1,14 +1,13 @@
 """Reads any LIST as rows of an entry and its number."""
 
 import os
-import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, shown
 from gpu_words.words.builtin import DESCRIPTIONS, builtin_text
 from gpu_words.words.readers.reading import RawRow, Reading, listed, quoted
 from gpu_words.words.wordlist import is_iterable
@@ -92,8 +91,7 @@ def raw_rows(source: Source, column: str | int | None) -> tuple[Iterator[RawRow]
     if is_iterable(source) and not isinstance(source, bytes | bytearray):
         return _listed_rows(source), reading
     raise InputError(
-        f"{reprlib.repr(source)} is not a word list. "
-        "Pass a built-in name, a path or an iterable of str."
+        f"{shown(source)} is not a word list. Pass a built-in name, a path or an iterable of str."
     )
 
 
@@ -120,7 +118,7 @@ def _check_column(column: str | int | None) -> str | None:
         return None
     if isinstance(column, str | Integral) and not isinstance(column, bool) and str(column).strip():
         return str(column).strip()
-    raise InputError(f"--column cannot be {reprlib.repr(column)}. Give a name, or a number from 1.")
+    raise InputError(f"--column cannot be {shown(column)}. Give a name, or a number from 1.")
 
 
 def _builtin_rows(name: str) -> Iterator[RawRow]:
@@ -130,6 +128,6 @@ def _builtin_rows(name: str) -> Iterator[RawRow]:
 def _listed_rows(entries: Iterable[str]) -> Iterator[RawRow]:
     for place, entry in enumerate(entries, 1):
         if not isinstance(entry, str):
-            raise InputError(f"the entry {reprlib.repr(entry)} is not a str. Pass words as str.")
+            raise InputError(f"the entry {shown(entry)} is not a str. Pass words as str.")
         if not (entry := entry.strip()).startswith("#"):
             yield entry, "", place

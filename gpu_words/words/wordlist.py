@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import operator
 import os
-import reprlib
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, overload
 
-from gpu_words.support.errors import InputError
+from gpu_words.support.errors import InputError, shown
 from gpu_words.words.normalise import has_loose_mark, normalise, normalise_all
 
 MIN_LENGTH = 2
@@ -65,7 +64,7 @@ class WordList(Sequence[str]):
     def index(self, value: Any, start: int = 0, stop: int = sys.maxsize) -> int:
         """Where the word first occurs. Raises ValueError if it does not."""
         if value not in self:
-            raise ValueError(f"{reprlib.repr(value)} is not in the word list")
+            raise ValueError(f"{shown(value)} is not in the word list")
         if (start, stop) == (0, sys.maxsize):
             return self._places()[value]
         return self._words.index(value, start, stop)
@@ -119,22 +118,22 @@ class WordList(Sequence[str]):
 
 def check_word(word: str, *, length: int | None = None, fold_accents: bool = False) -> str:
     """Normalise one word, or raise InputError if it is not a word of that length."""
-    shown = reprlib.repr(str(word) if isinstance(word, str) else word)
+    name = shown(str(word) if isinstance(word, str) else word)
     if not isinstance(word, str):
         raise InputError(
-            f"{shown} is not a word: its type is {type(word).__name__}. Pass words as str."
+            f"{name} is not a word: its type is {type(word).__name__}. Pass words as str."
         )
     word = normalise(word, fold_accents=fold_accents)
     if not word:
-        raise InputError(f"the word {shown} is empty. Give {MIN_LENGTH} to {MAX_LENGTH} letters.")
+        raise InputError(f"the word {name} is empty. Give {MIN_LENGTH} to {MAX_LENGTH} letters.")
     if has_loose_mark(word):
         raise InputError(
-            f"{shown} has a combining mark that makes no single letter. "
+            f"{name} has a combining mark that makes no single letter. "
             "Leave the mark out, or try --fold-accents."
         )
     if not word.isalpha():
-        raise InputError(f"{shown} is not all letters. Give a word of letters only.")
-    has = f"{shown} has {len(word)} letter{'s' * (len(word) != 1)}"
+        raise InputError(f"{name} is not all letters. Give a word of letters only.")
+    has = f"{name} has {len(word)} letter{'s' * (len(word) != 1)}"
     if length is not None and len(word) != length:
         raise InputError(f"{has}, but the other words have {length}. Give a {length}-letter word.")
     if not MIN_LENGTH <= len(word) <= MAX_LENGTH:
@@ -148,7 +147,7 @@ def check_length(length: int) -> int:
         if MIN_LENGTH <= operator.index(length) <= MAX_LENGTH:
             return operator.index(length)
     raise InputError(
-        f"cannot use a length of {reprlib.repr(length)}. "
+        f"cannot use a length of {shown(length)}. "
         f"Give --length a whole number from {MIN_LENGTH} to {MAX_LENGTH}."
     )
 
@@ -161,7 +160,7 @@ def is_iterable(value: object) -> bool:
 def _check_words(words: Iterable[str]) -> tuple[str, ...]:
     if isinstance(words, str | bytes | bytearray | os.PathLike) or not is_iterable(words):
         raise InputError(
-            f"expected a sequence of words, not {reprlib.repr(words)}. "
+            f"expected a sequence of words, not {shown(words)}. "
             "Pass a list of str, or read a built-in list or a file with load_words()."
         )
     given = words if isinstance(words, list | tuple) else list(words)

@@ -3,6 +3,7 @@
 import logging
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ import pytest
 import gpu_words as gw
 from gpu_words.backends import choose_backend
 from gpu_words.backends.cuda import probe
+from gpu_words.backends.cuda.gpu import Gpu
 from gpu_words.words.letters import code_points
 from tests import made_up
 from tests.conftest import python_environment, run_python
@@ -134,6 +136,13 @@ def test_every_thread_uses_the_callers_device(emulator, monkeypatch, job):
         assert JOBS[job](backend="cuda", threads=3) == JOBS[job](backend="cpu")
         assert not emulator.work["uses of 0"]
     assert emulator.work["allocations on 1"] > emulator.work["allocations on 0"] == 0
+
+
+def test_a_kernel_loads_where_no_thread_can_start(emulator, monkeypatch):
+    gpu = Gpu(sys.modules["cupy"], 0)
+    monkeypatch.setattr(gpu, "_load", lambda *_: "loaded")
+    monkeypatch.setattr("threading.Thread.start", Mock(side_effect=RuntimeError))
+    assert gpu.kernel("family", "name") == "loaded"
 
 
 def test_a_backend_keeps_its_device_on_another_thread(emulator, monkeypatch):

@@ -4,7 +4,7 @@ import logging
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from itertools import accumulate
 from typing import Any, TypeVar
@@ -54,7 +54,8 @@ class Gpu:
         stop_if_cancelled()
         if (key := (family, name, *macros.items())) not in self._kernels:
             notice = threading.Timer(QUIET_SECONDS, _announce_compiling)
-            notice.start()
+            with suppress(RuntimeError):  # No thread can start once Python begins to shut down.
+                notice.start()
             try:
                 load = partial(self._load, family, name, compile_options(**macros))
                 self._kernels[key] = wait_for(load)

@@ -47,7 +47,9 @@ def number_columns(
     names: list[str], columns: list[list[str]], figures: list[int], words: int
 ) -> list[int]:
     """The columns that may be weights: `count`, else any figures but ranks and dates."""
-    named, others, ranks = [], [], []
+    named: list[int] = []
+    others: list[int] = []
+    ranks: list[int] = []
     for place, (name, cells) in enumerate(zip(names, columns, strict=True)):
         parts, digits = set(name_parts(name)), [cell.strip("#.)") for cell in cells]
         if place == words or parts.intersection(_LABELS.split()):
