@@ -51,7 +51,7 @@ def split_cells(text: str, separator: str) -> Iterator[Cells]:
         number, line = numbered
         if separator == " ":
             line = line.replace("\t", " ")
-        cells = line.split(separator)
+        cells = f"{line} ".split(separator)  # With the space, `crane:` has an empty cell.
         if '"' in line and len(separator) == 1:
             lines, ahead = tee(lines)
             record = chain([line], (part for _, part in islice(ahead, _MAX_CELL_LINES)))

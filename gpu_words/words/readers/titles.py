@@ -15,8 +15,9 @@ def without_titles(text: str, reading: Reading) -> str:
     """The text with its titles blanked, so that lines keep their numbers."""
     lines = [(n, line[:2000].strip()) for n, line in islice(numbered_lines(text), _MAX_LINES + 1)]
     count = 0
-    for place, ((_, line), (_, below)) in enumerate(pairwise(lines), 1):
-        if _is_title(line, below):
+    for place, ((number, line), (next_number, below)) in enumerate(pairwise(lines), 1):
+        # Under a line that is no title, only a gap tells a title from a row.
+        if _is_title(line, below) and (place == count + 1 or next_number > number + 1):
             count = place
         elif all(map(str.isalpha, _cells(line))) or len(_cells(line)) == len(_cells(below)) > 1:
             break
@@ -30,14 +31,18 @@ def without_titles(text: str, reading: Reading) -> str:
 def _is_title(line: str, below: str) -> bool:
     """A phrase about a list, unless it is a header, or a row like the one below it."""
     parts, cells, both = name_parts(line), _cells(line), f"{line} {below}"
+    tokens, under = line.split(), below.split()
     if len(cells) > 1:
         is_row = len(cells) == len(_cells(below)) or any(map(is_column_name, cells))
+    elif line.endswith(":"):
+        return not below.endswith(":") or len(tokens) > 1
     else:
         is_alike = both.isupper() or both.istitle() or bool(re.search(r"\d", below))
-        is_row = is_column_name(line) or (is_alike and len(line.split()) == len(below.split()))
+        is_defined = len(under) > 1 and len(under[0]) == len(tokens[0]) and not below[0].islower()
+        is_row = is_column_name(line) or is_defined or (is_alike and len(tokens) == len(under))
     names_a_list = not PLAIN_NAMES.isdisjoint(parts) or "list" in parts
     is_phrase = 1 < len(parts) <= 8 and not have_one_length(parts) and not line[0].islower()
-    return line.endswith(":") or (names_a_list and is_phrase and not is_row)
+    return names_a_list and is_phrase and not is_row
 
 
 def _cells(line: str) -> list[str]:
