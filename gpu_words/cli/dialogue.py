@@ -69,10 +69,10 @@ class Dialogue:
                 reconfigure(errors="replace")
         print(_HELP, end="\n\n")
         print_advice(self._history[-1], suggestion_keys(self._assistant))
-        while not (self._history[-1].solved or self._history[-1].lost):
-            suggested = self._history[-1].suggestions[0].word
+        while not (now := self._history[-1]).solved:
+            suggested = now.suggestions[0].word
             try:
-                line = input(f"\n{suggested}> ").strip()
+                line = input(f"\n{'undo or quit' if now.lost else suggested}> ").strip()
             except EOFError:
                 print()
                 return
@@ -92,6 +92,8 @@ class Dialogue:
             print(textwrap.fill(" ".join(now.candidates), width))
         elif command == "undo" and not now.turns:
             print("There is no turn to undo.")
+        elif now.lost and command != "undo":
+            print("The game is over. Type undo to correct a turn, or quit.")
         else:
             if command == "undo":
                 self._history.pop()

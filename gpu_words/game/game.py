@@ -47,6 +47,7 @@ class Game:
         )
         self.answers, self.weights = answers, weights
         self.guess_letters, self.answer_letters = code_points(self.guesses), code_points(answers)
+        self._lists: GameLists | None = None
         self.all_green: int = 3**self.length - 1
 
     @cached_property
@@ -57,7 +58,9 @@ class Game:
     @classmethod
     def of(cls, lists: GameLists) -> "Game":
         weights = None if lists.weights is None else np.array(lists.weights, np.int64)
-        return cls(lists.guesses, lists.answers, weights)
+        self = cls(lists.guesses, lists.answers, weights)
+        self._lists = lists
+        return self
 
     @cached_property
     def guess_of_answer(self) -> Array:
@@ -93,15 +96,28 @@ class Game:
         """The weights of these answers, for a result to keep."""
         return None if self.weights is None else tuple(self.weights[members].tolist())
 
-    def widened(self) -> "Game":
-        """The game in which every guess is an answer. Those that were none weigh 1."""
-        weights = None if self.weights is None else np.maximum(self.guess_weights, 1)
-        return Game(self.guesses, self.guesses, weights)
+    def widened(self, answer: str | None = None) -> "Game":
+        """The game in which every guess is an answer, with the weight that its source gives it.
+
+        Excluded words weigh least. If the `answer` is known, the other excluded ones stay out.
+        """
+        lists, words = self._lists, self.guesses
+        out = lists.excluded - {answer} if lists else frozenset()
+        if answer and out:
+            words = WordList._trusted(
+                [word for word in words if word not in out], self.length, True
+            )
+        if lists is None or lists.numbers is None:
+            return Game(self.guesses, words)
+        weights = np.array(lists.numbers.of_any(words._words), np.int64)
+        return Game(self.guesses, words, np.where([word in out for word in words], 1, weights))
 
     def guess_id(self, word: str) -> int:
         return self._id_among(self.guesses, "guesses", word)
 
     def answer_id(self, word: str) -> int:
+        if self._lists and check_word(word) in self._lists.excluded:
+            raise InputError(f"--exclude has taken '{word}' out of the answers. Choose another.")
         return self._id_among(self.answers, "answers", word)
 
     def _id_among(self, words: WordList, name: str, word: str) -> int:

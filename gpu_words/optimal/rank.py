@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 
+import numpy as np
+
+from gpu_words.backends.layouts.score import Subsets
+from gpu_words.backends.protocol import Backend
 from gpu_words.game.metrics import Metric
+from gpu_words.game.split import Groups
 from gpu_words.optimal.job import Opening, OptimalJob
 from gpu_words.optimal.question import Question
 from gpu_words.optimal.search import Search, promising_first, search_seconds
@@ -33,7 +38,7 @@ class Ranking:
         if question.openers:
             openers = [guess for guess in openers if guess in question.openers]
         elif breadth and top and question.size == 1:
-            openers = openers[: max(top, breadth)]
+            openers = _shortlist(question, openers, max(top, breadth), scorer)
         most = len(openers) * (len(openers) - 1) // 2 if question.size == 2 else len(openers)
         keep = min(top or most, most)
         # Those that are kept are solved. Each of the rest takes about a look at all candidates.
@@ -73,3 +78,16 @@ class Ranking:
     def _describe(self, entry: Entry) -> str:
         words, cost = self.job.opening(entry)
         return f"{self.spell(words)} {cost:,}"
+
+
+def _shortlist(question: Question, openers: list[int], count: int, scorer: Backend) -> list[int]:
+    """The most promising; and under weights as many of the heaviest, and of the best by entropy."""
+    if question.weights.are_equal:
+        return openers[:count]
+    game, nodes, ids = question.game, question.roots or [question.start], np.array(openers)
+    groups = Groups.of([node.members for node in nodes])
+    subsets = Subsets.of(game.answer_letters, *groups, game.weights)
+    entropies = scorer.total_costs(game.guess_letters, subsets, game.tables)[:, Metric.entropy]
+    keys = entropies, -question.weights.of_guesses(nodes)
+    firsts = [ids[np.argsort(key[ids], kind="stable")[:count]].tolist() for key in keys]
+    return list(dict.fromkeys([*firsts[0], *firsts[1], *openers[:count]]))

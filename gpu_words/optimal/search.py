@@ -156,11 +156,8 @@ class Search:
                 else:
                     nodes.append(child)
         share.finish()
-        weights = self.game.weights
-        return Tree(
-            tuple(games[answer] for answer in start.members.tolist()),
-            None if weights is None else tuple(weights[start.members].tolist()),
-        )
+        in_order = tuple(games[answer] for answer in start.members.tolist())
+        return Tree(in_order, self.game.weights_of(start.members))
 
     def guesses_left(self, nodes: Sequence[Node], limit: int | None = None) -> list[int]:
         most = min(limit or self.settings.max_guesses, _MANY_GUESSES)

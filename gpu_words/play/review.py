@@ -95,7 +95,7 @@ def review(
         logging.getLogger("gpu_words").info(
             "'%s' is not a listed answer, so every allowed guess counts as a candidate", answer
         )
-        prepared = prepared.widened()
+        prepared = prepared.widened(answer)
 
     node, turns = Node.start(prepared, mode_of(hard, strict)), []
     optimal = None

@@ -12,7 +12,7 @@ from gpu_words.words.normalise import normalise_all
 from gpu_words.words.pairing import paired_lists
 from gpu_words.words.readers.reading import Reading, counted, quoted
 from gpu_words.words.rows import STDIN, ReadList, Source, raw_rows
-from gpu_words.words.weights import Weights, WeightSource, read_weights
+from gpu_words.words.weights import WeightSource, WordNumbers, read_weights
 from gpu_words.words.wordlist import WordList
 
 
@@ -23,6 +23,7 @@ class GameLists:
     named: NamedGame | None = None  # The game that was asked for by name.
     weights: tuple[int, ...] | None = None  # One for each answer. None repeats then.
     excluded: frozenset[str] = frozenset()
+    numbers: WordNumbers | None = None  # What the weights were made of.
 
     @property
     def strategy(self) -> str:
@@ -113,7 +114,7 @@ def read_game_lists(
 
 def _read_weights(
     source: WeightSource | None, fold_accents: bool = False, column: str | None = None
-) -> Weights | None:
+) -> WordNumbers | None:
     return None if source is None else read_weights(source, fold_accents, column)
 
 
@@ -128,12 +129,16 @@ def _read_excluded(
     return ReadList(entries and normalise_all(entries, fold_accents=fold_accents), reading)
 
 
-def _finished(lists: GameLists, weights: Weights | None, excluded: ReadList | None) -> GameLists:
+def _finished(
+    lists: GameLists, weights: WordNumbers | None, excluded: ReadList | None
+) -> GameLists:
     if excluded is not None:
         lists = _without(lists, excluded.entries, excluded.reading)
     if weights is not None:
         answers = lists.answers._without_repeats()
-        lists = replace(lists, answers=answers, weights=tuple(weights.of(answers._words)))
+        lists = replace(
+            lists, answers=answers, weights=tuple(weights.of(answers._words)), numbers=weights
+        )
     return lists
 
 

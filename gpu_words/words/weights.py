@@ -14,7 +14,7 @@ from gpu_words.support.errors import InputError, shown
 from gpu_words.support.extras import import_extra
 from gpu_words.words.builtin import LIKELY, likely_weights
 from gpu_words.words.normalise import normalise_all
-from gpu_words.words.readers.reading import Reading, counted, quoted
+from gpu_words.words.readers.reading import Reading, counted, listed, quoted
 from gpu_words.words.rows import Row, read_rows
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _MOST_DIGITS = 2000
 
 
 @dataclass
-class Weights:
+class WordNumbers:
     """A SOURCE as it was read, before it meets the answers."""
 
     reading: Reading
@@ -39,9 +39,8 @@ class Weights:
 
     def of(self, answers: Sequence[str]) -> list[int]:
         """A whole number for each answer, and a note on what that took."""
-        found = list(map(self.numbers.get, answers))
-        if self.is_casefolded:  # It spells straße as strasse.
-            found = [self.numbers.get(answer.casefold()) for answer in answers]
+        found = self._found(answers)
+        self._check_header(answers)
         numbers = [number or 0 for number in found]
         weights, parts = whole_numbers(numbers), []
         if lacking := found.count(None):
@@ -57,6 +56,30 @@ class Weights:
             )
         return [weight or 1 for weight in weights]
 
+    def of_any(self, words: Sequence[str]) -> list[int]:
+        """The same with no note, for a game that turns out to need other words."""
+        return [weight or 1 for weight in whole_numbers([n or 0 for n in self._found(words)])]
+
+    def _found(self, words: Sequence[str]) -> list[Exact | None]:
+        # wordfreq spells straße as strasse.
+        return list(
+            map(self.numbers.get, map(str.casefold, words) if self.is_casefolded else words)
+        )
+
+    def _check_header(self, answers: Sequence[str]) -> None:
+        """A first row whose number is mistyped looks like a header."""
+        if not (names := [name.strip("'").lower() for name in self.reading.choices]):
+            return
+        from gpu_words.words.readers.names import is_column_name
+
+        lacking = [name for name in names if name in answers and name not in self.numbers]
+        if lacking and not self.reading.used_column and not any(map(is_column_name, names)):
+            raise InputError(
+                f"{self.reading.label}, first row: {quoted(lacking[0])} is an answer, but its row "
+                f"({listed(self.reading.choices)}) has no number. Correct its weight; or, if the "
+                "row is a header, name the words' column with --column."
+            )
+
 
 def whole_numbers(numbers: Sequence[Exact]) -> list[int]:
     """As they are, if whole and with a sum under WHOLE. Else their shares of it, rounded down."""
@@ -70,11 +93,13 @@ def whole_numbers(numbers: Sequence[Exact]) -> list[int]:
 
 def read_weights(
     source: WeightSource, fold_accents: bool = False, column: str | int | None = None
-) -> Weights:
+) -> WordNumbers:
     if isinstance(source, str) and source == LIKELY:
-        return Weights(Reading(LIKELY), {**likely_weights()})
+        return WordNumbers(Reading(LIKELY), {**likely_weights()})
     if isinstance(source, str) and source.startswith(WORDFREQ):
         return _frequencies(source.removeprefix(WORDFREQ), fold_accents)
+    if isinstance(source, str) and f"{source}:" == WORDFREQ:
+        raise InputError(f"--weights {source} needs a language, as in {WORDFREQ}en.")
     if isinstance(source, str | os.PathLike):
         return _from_file(source, fold_accents, column)
     if not callable(getattr(source, "items", None)):  # A pandas Series is no Mapping.
@@ -89,12 +114,12 @@ def read_weights(
         entries.append((word.strip(), _exact(number, f"the weight of {quoted(word)}")))
     if not entries:
         raise InputError("the weights are empty. Give a number for each word, or pass None.")
-    return _added_up(Weights(Reading("the given mapping")), entries, fold_accents)
+    return _added_up(WordNumbers(Reading("the given mapping")), entries, fold_accents)
 
 
 def _from_file(
     source: str | os.PathLike[str], fold_accents: bool, column: str | int | None
-) -> Weights:
+) -> WordNumbers:
     rows, reading = read_rows(source, column)
     entries = [
         (entry, _exact(number, f"{where}: the weight of {quoted(entry)}"))
@@ -111,10 +136,10 @@ def _from_file(
             f"{cause}. Give --weights a file of lines such as 'crane 120', or {LIKELY}, or "
             f"{WORDFREQ}LANGUAGE."
         )
-    return _added_up(Weights(reading, rows=rows), entries, fold_accents)
+    return _added_up(WordNumbers(reading, rows=rows), entries, fold_accents)
 
 
-def _frequencies(language: str, fold_accents: bool) -> Weights:
+def _frequencies(language: str, fold_accents: bool) -> WordNumbers:
     from fractions import Fraction
 
     label = WORDFREQ + language
@@ -130,12 +155,12 @@ def _frequencies(language: str, fold_accents: bool) -> Weights:
         frequency = Fraction(f"{10 ** (-band / 100):.2e}")
         for word in normalise_all(words, fold_accents=fold_accents):
             numbers[word] = numbers[word] + frequency if word in numbers else frequency
-    return Weights(Reading(label), numbers, is_casefolded=True)
+    return WordNumbers(Reading(label), numbers, is_casefolded=True)
 
 
 def _added_up(
-    weights: Weights, entries: Iterable[tuple[str, Exact]], fold_accents: bool
-) -> Weights:
+    weights: WordNumbers, entries: Iterable[tuple[str, Exact]], fold_accents: bool
+) -> WordNumbers:
     """Entries such as Crane and crane are one word."""
     written, numbers = zip(*entries, strict=True)
     sums = weights.numbers

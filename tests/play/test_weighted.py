@@ -107,6 +107,36 @@ def test_a_widened_review_keeps_the_weights():
     assert (graded.widened, graded.turns[0].best) == (True, "watch")
 
 
+def test_widening_weighs_the_other_guesses_by_the_source():
+    weights = {"catch": 1, "hatch": 60, "latch": 5}
+    advice = gw.assist([*weights], ["catch"], ["catch=BGGGG"], weights=weights)
+    assert {row.word: row.chance for row in advice.suggestions} == {
+        "hatch": 60 / 65,
+        "latch": 5 / 65,
+    }
+
+
+def test_a_review_takes_back_only_the_excluded_word_that_was_the_answer():
+    (turn,) = gw.review([*ATCH], [*ATCH], ["watch"], weights=ATCH, exclude=["watch", "batch"]).turns
+    assert (turn.before, turn.skill) == (2, 100)
+    with pytest.raises(gw.InputError, match="--exclude has taken 'watch'"):
+        gw.solve([*ATCH], [*ATCH], "watch", exclude=["watch"])
+
+
+def test_a_narrow_search_tries_the_heaviest_opener(wordle_answers):
+    words = [*wordle_answers[::60], "fuzzy"]
+    assert gw.find_optimal(words, words, weights={"fuzzy": 10_000}, breadth=2).opener == "fuzzy"
+
+
+@pytest.mark.parametrize(
+    "text", ["watch 1O00\ncatch 1\nbatch 2\n", "batch,many\ncatch,1\nwatch,2\n"]
+)
+def test_a_bad_weight_in_the_first_row_is_no_header(tmp_path, text):
+    (path := tmp_path / "counts.txt").write_text(text)
+    with pytest.raises(gw.InputError, match=r"(first row|line 1).*number"):
+        gw.assist([*ATCH], [*ATCH], weights=path)
+
+
 def test_a_tree_is_verified_with_weights_in_any_order_of_its_games():
     tree = gw.Tree((("watch",), ("watch", "batch", "catch"), ("watch", "batch")))
     checked = gw.verify_tree(tree, [*ATCH], [*ATCH], weights=ATCH)
