@@ -106,7 +106,7 @@ TINY = {
     "openers.rank": {"STEP_CELLS": 1000},
     "openers.rank_sets": {"_ROWS_A_STEP": 7},
     "openers.rows": {"_BATCH": 5},
-    "openers.sets": {"PART_CELLS": 3000, "PART_TRIPLES": 1500},
+    "openers.sets": {"PART_CELLS": 3000},
     "backends.host.sets": {"COUNT_WORK": 2000},
     "backends.host.sieve": {"PART_PAIRS": 200},
     "play.scored": {"BATCH_POSITIONS": 7},

@@ -109,6 +109,7 @@ def openers(
         shown = plots.ends(ranking, plots.MAX_CURVES)
         curves = {f"{row.word} ({row.expected:.2f})": ranking._group_weights(row) for row in shown}
         title = f"Answers left, out of {len(lists.answers):,}"
+        title += ", weighted" * (lists.weights is not None)
         plots.draw_answers_left(plot, curves, " ".join([title, *["after"] * bool(played), *played]))
     keys = (*_KEYS, "score") if sort in (Sort.letters, Sort.word_distances) else _KEYS
     print_records(keys, fields(ranking, keys), form)

@@ -7,6 +7,7 @@ import csv
 import itertools
 import json
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -97,6 +98,19 @@ def table_lines(
 def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], decimals: int = 4) -> None:
     title, *lines = table_lines(header, rows, decimals)
     print_lines([paint(title, bold=True, fg="cyan"), *lines])
+
+
+def print_fitting_table(
+    header: Sequence[str], rows: Sequence[Sequence[Any]], spare: Sequence[str]
+) -> None:
+    """In a terminal that is too narrow, the `spare` columns are left out, one by one."""
+    for name in spare if sys.stdout.isatty() else ():
+        if max(map(len, table_lines(header, rows, 4))) > shutil.get_terminal_size().columns:
+            rows = [
+                [cell for key, cell in zip(header, row, strict=True) if key != name] for row in rows
+            ]
+            header = [key for key in header if key != name]
+    print_table(header, rows)
 
 
 def print_records(

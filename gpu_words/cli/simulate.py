@@ -107,6 +107,7 @@ def simulate(
         shown = plots.first(results, len(plots.COLOURS) if all_openers else len(results))
         series = {f"{r.strategy}, {r.opener} ({r.mean:.3f})": r.distribution for r in shown}
         mode = ", strict" if strict else ", hard mode" if hard else ""
+        mode += ", with weighted means" * (lists.weights is not None)
         plots.draw_distributions(plot, series, f"Guesses over {results[0].games:,} games{mode}")
 
     _print_results(results, ("rank",) * all_openers, form, profile)
@@ -138,4 +139,5 @@ def _print_results(
     if form is Format.csv:
         output.print_csv([*keys, *(f"in_{turn}" for turn in turns)], rows)
     else:
-        output.print_table([*keys, "failed", *(f"in {turn}" for turn in turns), "games/s"], rows)
+        header = [*keys, "failed", *(f"in {turn}" for turn in turns), "games/s"]
+        output.print_fitting_table(header, rows, spare=("games/s", "games", "max"))

@@ -65,7 +65,7 @@ def parse_pattern(text: str, length: int | None = None) -> int:
         raise InputError(f"feedback is text such as 'GYYBB', not {shown(text)}.")
     digits = []
     marks = re.sub(_CODE, lambda code: _SQUARES[code[1].lower()], text)
-    for mark in marks.translate(_IGNORED):
+    for mark in re.findall(r"(?s):\w{1,30}:|.", marks.translate(_IGNORED)):
         if mark.upper() not in _DIGITS:
             raise InputError(
                 f"{mark!r} in the feedback {shown(text)} is not a colour. "

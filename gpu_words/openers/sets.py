@@ -19,10 +19,9 @@ from gpu_words.openers.lineup import line_up
 from gpu_words.runner.job import Entry, Outcome
 from gpu_words.support.progress import Share
 
-# These three say what a stored checkpoint's parts are.
+# These two say what a stored checkpoint's parts are.
 PART_CELLS = 1 << 30  # For pairs, if none were ruled out.
 TRIPLES_A_PAIR = 4
-PART_TRIPLES = 1 << 27  # Of those that may repeat letters.
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,9 @@ class SetJob:
 
     @property
     def leads_a_part(self) -> int:
-        guesses = len(self.game.guesses)
         if self.repeats:
-            return max(1, PART_TRIPLES // guesses**2)
-        cells = guesses * len(self.game.answers)
+            return 1
+        cells = len(self.game.guesses) * len(self.game.answers)
         return max(1, PART_CELLS // (cells * (TRIPLES_A_PAIR if self.size == 3 else 1)))
 
     @property

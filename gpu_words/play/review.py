@@ -25,6 +25,8 @@ from gpu_words.words.game_lists import GameName, game_lists
 from gpu_words.words.rows import Source
 from gpu_words.words.weights import WeightSource
 
+LAST_TURN = 6
+
 
 @dataclass(frozen=True)
 class GradedTurn:
@@ -157,6 +159,10 @@ def _skill(node: Node, guess: int, backend: Backend, strategy: str) -> tuple[int
     costs = all_costs(node, backend)
     own = worth_costs(node, costs) if strategy == "likely" else costs[:, Metric.entropy]
     keys = tie_keys(node, own)
+    if strategy == "likely" and len(node.turns) == LAST_TURN - 1:  # Only a candidate can win now.
+        keys = -node.guess_weights()
+        best = int(keys.argmin())
+        return guess if keys[guess] == keys[best] else best, int(100 * keys[guess] // keys[best])
     best = int(keys.argmin())
     if keys[guess] == keys[best]:
         return guess, 100

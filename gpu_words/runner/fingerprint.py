@@ -10,7 +10,7 @@ from gpu_words.runner.job import Job
 
 Fingerprint = dict[str, Any]
 
-_FLAGS = {"keep": "top or bottom", "worst_first": "bottom", "targets": "the WORDs' cost"}
+_FLAGS = {"keep": "top or bottom", "worst_first": "bottom"}
 _OTHER_WEIGHTS = {
     (True, True): "a job with other weights",
     (True, False): "a job with weights, and this one has none",
@@ -33,7 +33,9 @@ def difference(stored: Fingerprint, ours: Fingerprint) -> str | None:
     """How the stored job differs from ours. Causes come before what follows from them."""
     there, here = stored["options"], ours["options"]
     options = [
-        f"{_FLAGS.get(name, name)} is {_shown(there.get(name))} there "
+        "other WORDs are ranked"
+        if name == "targets"
+        else f"{_FLAGS.get(name, name)} is {_shown(there.get(name))} there "
         f"and {_shown(here.get(name))} here"
         for name in {**here, **there}
         if there.get(name) != here.get(name)

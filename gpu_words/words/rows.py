@@ -44,12 +44,12 @@ def read_rows(source: Source, column: str | int | None = None) -> tuple[list[Row
     """
     from gpu_words.words.readers.numbers import decimal_marks, values
 
-    raw, reading = raw_rows(source, column)
+    raw, reading = raw_rows(source, column, wants_numbers=True)
     written = [row for row in raw if row[0]]
     if len(reading.number_columns) > 1:
         raise InputError(
             f"{reading.label} has several columns of numbers ({listed(reading.number_columns)}). "
-            "Give only the one you mean a header such as count or weight."
+            "Pick one with --column NAME or --column NUMBER."
         )
     marks = decimal_marks(figure for _, figure, _ in written)
     rows = []
@@ -61,7 +61,8 @@ def read_rows(source: Source, column: str | int | None = None) -> tuple[list[Row
         if len(numbers) > 1:
             low, high = sorted(numbers, key=abs)
             raise InputError(
-                f"{where}: {quoted(figure)} may be {low} or {high}. Write it as {low}0 or {high}."
+                f"{where}: {quoted(figure)} may be {low} or {high}. Write it as {low}0 or {high}. "
+                "One number that shows the decimal mark settles the whole file."
             )
         if not numbers and figure not in ("", "-"):
             raise InputError(
@@ -71,9 +72,13 @@ def read_rows(source: Source, column: str | int | None = None) -> tuple[list[Row
     return rows, reading
 
 
-def raw_rows(source: Source, column: str | int | None) -> tuple[Iterator[RawRow], Reading]:
+def raw_rows(
+    source: Source, column: str | int | None, wants_numbers: bool = False
+) -> tuple[Iterator[RawRow], Reading]:
     """The rows with their numbers as written, one at a time, for a list whose words will do."""
-    reading = Reading("the given list", _check_column(column), unit="item")
+    reading = Reading(
+        "the given list", _check_column(column), unit="item", wants_numbers=wants_numbers
+    )
     if isinstance(source, str) and source in DESCRIPTIONS:
         reading.label = source
         return _builtin_rows(source), reading

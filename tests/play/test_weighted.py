@@ -137,6 +137,12 @@ def test_a_bad_weight_in_the_first_row_is_no_header(tmp_path, text):
         gw.assist([*ATCH], [*ATCH], weights=path)
 
 
+def test_todays_sixth_guess_is_graded_by_its_chance():
+    played = ["batch", "catch", "hatch", "latch", "match", "patch"]
+    last = gw.review(played=played, game="today").turns[-1]
+    assert (last.best, last.skill) == ("patch", 100)
+
+
 def test_a_tree_is_verified_with_weights_in_any_order_of_its_games():
     tree = gw.Tree((("watch",), ("watch", "batch", "catch"), ("watch", "batch")))
     checked = gw.verify_tree(tree, [*ATCH], [*ATCH], weights=ATCH)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import gpu_words as gw
 from gpu_words.words.game_lists import game_lists, read_game_lists
+from gpu_words.words.weights import read_weights
 
 ATCH = ["batch", "catch", "watch"]
 
@@ -186,3 +187,16 @@ def test_nyt_likely_puts_first_answers_above_other_words_and_those_above_inflect
     assert {weight[word] for word in gw.load_words("nyt-answers")} == {max(lists.weights)}
     assert weight["crane"] > weight["laser"] > weight["books"]
     assert weight["abyss"] > weight["baked"] >= weight["aahed"] == 1
+
+
+def test_column_picks_one_of_several_columns_of_numbers(write, notes):
+    path = write("word,count,percent\ncrane,30,75\nslate,10,25\n")
+    assert read_weights(path, column="percent").of(["crane", "slate"]) == [75, 25]
+    assert "numbers from 'percent'" in notes[0]
+    with pytest.raises(gw.InputError, match=r"several columns of numbers.*--column"):
+        read_weights(path)
+
+
+def test_a_point_is_the_decimal_mark_where_commas_separate(write):
+    path = write("word,weight\ncrane,1.125\nslate,3.375\n")
+    assert read_weights(path).numbers == {"crane": 1.125, "slate": 3.375}

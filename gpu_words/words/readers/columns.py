@@ -43,7 +43,9 @@ def find_layout(
     names = header + [""] * (width - len(header))
     full = body if header else wide
     columns = [_column(full, n) for n in range(len(names))]
-    if (asked := reading.pick(names)) is not None:
+    asked = reading.pick(names)
+    picks_numbers = reading.wants_numbers and asked in figures and len(figures) < width
+    if asked is not None and not picks_numbers:
         words = asked
     elif words is None:
         found = _word_columns(names, columns, figures, is_spaced or not _is_regular(full))
@@ -56,10 +58,13 @@ def find_layout(
         start += 1
     figures = [n for n in range(len(names)) if _share(map(is_figure, columns[n])) >= 0.5]
     numbers = number_columns(names, columns, figures, words)
+    numbers = [asked] if asked is not None and picks_numbers else numbers
     reading.number_columns = [reading.choices[n] for n in numbers]
     reading.remarks.append(
         f"read column {reading.choices[words]} of a table{' with no header' * (not header)}"
     )
+    if reading.wants_numbers and numbers and header:
+        reading.remarks.append(f"took the numbers from {reading.number_columns[0]}")
     if not header and (first := _column(rows[start : start + 1], words)) and word_columns(first):
         reading.remarks.append(f"took {quoted(first[0])} at the top as a word")
     if titles := start - bool(header):

@@ -22,7 +22,7 @@ def is_figure(cell: str) -> bool:
 
 
 def unambiguous(number: object) -> str:
-    """A number that JSON or a workbook stored as one, in a spelling that has one reading."""
+    """A number whose point is known to be decimal, in a spelling that has one reading."""
     text = str(number)
     return f"{text}0" if re.fullmatch(r"-?\d+\.\d{3}", text) else text
 

@@ -22,6 +22,7 @@ class Reading:
     unit: str = "line"  # What a row's place counts.
     choices: list[str] = field(default_factory=list)  # What --column could have picked.
     used_column: bool = False
+    wants_numbers: bool = False  # Then --column may name the column of numbers.
     number_columns: list[str] = field(default_factory=list)  # Rows have the first one's numbers.
 
     def pick(self, names: Sequence[str]) -> int | None:

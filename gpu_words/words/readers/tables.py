@@ -7,7 +7,7 @@ from itertools import islice
 
 from gpu_words.words.readers.columns import Layout, find_layout, has_own_case
 from gpu_words.words.readers.lines import Cells, unquote
-from gpu_words.words.readers.numbers import MISSING, is_figure, values
+from gpu_words.words.readers.numbers import MISSING, is_figure, unambiguous, values
 from gpu_words.words.readers.reading import RawRow, Reading, quoted
 
 SAMPLE_ROWS = 500
@@ -80,7 +80,8 @@ def _entry_and_figure(cells: list[str], layout: Layout, separator: str) -> tuple
         return entry, ""
     if numbers + 1 == (len(layout.header) or layout.width) < len(cells):
         return entry, separator.join(_tidy(cells[numbers:]))  # As in `crane,1,234`.
-    return entry, _cell(cells, numbers)
+    figure = _cell(cells, numbers)  # Where commas separate, no point groups thousands.
+    return entry, unambiguous(figure) if separator == "," else figure
 
 
 def _adds_up(body: Iterator[Cells], column: int, total_place: int) -> bool:
