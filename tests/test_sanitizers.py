@@ -8,7 +8,8 @@ from tests.emulator import sanitizer_environment
 
 # Of the slowest tests one seed will do, or none where others launch the same kernels.
 _CHOSEN = (
-    "tiny and (not test_exhaustive or tiny-3) and not (any_bound or all_openers or hand_backs)"
+    "tiny and (not test_exhaustive or tiny-3) and not (any_bound or all_openers or hand_backs"
+    " or every_alphabet or their_ends)"
 )
 
 

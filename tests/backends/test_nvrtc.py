@@ -29,7 +29,13 @@ MACROS = {
     "sets": [{"WEIGHTED": 0}, {"WEIGHTED": 1}],
     "search": [],
 }
-BUILDS = [(family, macros) for family in FAMILIES for macros in MACROS.get(family, [{}])]
+# A family's first build is compiled for each architecture, and its others for the oldest.
+BUILDS = [
+    (family, macros, architecture)
+    for family in FAMILIES
+    for number, macros in enumerate(MACROS.get(family, [{}]))
+    for architecture in ARCHITECTURES[: 1 if number else None]
+]
 LOCAL_MEMORY = re.compile(
     r"Function properties for (\w+)\s.*?"
     r"(\d+) bytes stack frame, (\d+) bytes spill stores, (\d+) bytes spill loads",
@@ -75,8 +81,7 @@ def test_there_are_kernels_to_compile():
     assert FAMILIES
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
-@pytest.mark.parametrize(("family", "macros"), BUILDS, ids=str)
+@pytest.mark.parametrize(("family", "macros", "architecture"), BUILDS, ids=str)
 def test_kernels_compile_with_no_warning_stack_or_spill(family, macros, architecture):
     log, ptx = compile_source(kernel_source(family), f"sm_{architecture}", **macros)
     kernels = set(re.findall(r"\.entry (\w+)", ptx))

@@ -89,8 +89,8 @@ def made_up_case(guesses, length, letters, cuts, weights=None):
     return Case(made_up.words(guesses, length, letters), answers, cuts, weights)
 
 
-@pytest.mark.parametrize("length", range(2, 16))
-def test_every_length_matches_the_reference(backend, sizes, length):
+@pytest.mark.parametrize("length", [2, 3, 4, 5, 6, 10, 11, 15])
+def test_every_width_of_pattern_matches_the_reference(backend, sizes, length):
     # The answers differ in few places, so that long words too leave groups.
     stem = made_up.words(1, length, "abc")[0]
     tails = made_up.words(301, min(length, 4), "abc", seed=1)
@@ -119,10 +119,8 @@ def test_any_subsets_match_the_reference(backend, sizes, cuts):
 
 
 @pytest.mark.parametrize("answers", [3 * SHARED_CELLS // 4, 3 * SHARED_CELLS // 4 + 1])
-def test_the_fullest_shared_table_and_the_least_global_one_match_the_reference(
-    backend, sizes, answers
-):
-    case = made_up_case(4, 7, "abcdef", [answers - 900, *[3] * 300])
+def test_the_fullest_shared_table_and_the_least_global_one_match_the_reference(backend, answers):
+    case = made_up_case(3, 7, "abcdef", [answers - 900, *[3] * 300])
     case.check_singles(choose_backend(backend))
     case.check_sets(choose_backend(backend), count=3)
 

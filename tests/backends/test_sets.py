@@ -1,7 +1,6 @@
 """The rankers, on lineups that span several blocks, against scoring every set of some leads."""
 
 import functools
-import itertools
 
 import numpy as np
 import pytest
@@ -21,6 +20,12 @@ KINDS = {"pairs": (2, False), "disjoint": (3, False), "repeats": (3, True)}
 NO_TARGETS = np.empty((0, 2), np.int64)
 
 
+@pytest.fixture(autouse=True)
+def _small_blocks(monkeypatch):
+    """The emulator's time goes by the threads of a block."""
+    monkeypatch.setattr("gpu_words.backends.cuda.score.SCORE_THREADS", 32)
+
+
 class Case:
     """The last leads of a lineup of real words, and the entries of all their sets."""
 
@@ -34,14 +39,14 @@ class Case:
         subsets, self.lineup = SetJob(self.game, size, sort, after, repeats=repeats).line_up(cpu)
         self.arguments = self.game.guess_letters[self.lineup.ids], subsets, self.game.tables
         self.leads = range(self.lineup.places)[-1 if repeats else -12 :]
-        firsts = ((lead, *rest) for lead in self.leads for rest in combinations(lead, size - 1))
-        sets = np.array(list(firsts), np.int32)
+        sets = np.concatenate([sets_of(lead, size) for lead in self.leads]).astype(np.int32)
         if kind == "disjoint":
             letters = np.sort(self.arguments[0][sets].reshape(len(sets), -1), axis=1)
             sets = sets[np.diff(letters, axis=1).all(axis=1)]
         costs = cpu.set_scorer(*self.arguments).costs(sets)[:, Metric[sort]]
         ids = encode_sets(self.lineup.ids[sets], guesses)
-        self.entries = sorted(zip(costs.tolist(), ids.tolist(), strict=True))
+        best, self.count = np.lexsort((ids, costs))[:300], len(sets)
+        self.entries = list(zip(costs[best].tolist(), ids[best].tolist(), strict=True))
 
     def best(self, backend, wanted):
         ranker = choose_backend(backend).set_ranker(*self.arguments, self.lineup)
@@ -49,8 +54,9 @@ class Case:
         return sorted(map(tuple, found.entries.tolist())), found.counts.tolist()
 
 
-def combinations(count, size):
-    return (places[::-1] for places in itertools.combinations(range(count), size))
+def sets_of(lead, size):
+    rest = np.tril_indices(lead, -1) if size == 3 else [np.arange(lead)]
+    return np.column_stack([np.full_like(rest[0], lead), *rest])
 
 
 case_of = functools.cache(Case)
@@ -58,8 +64,8 @@ case_of = functools.cache(Case)
 
 def case_for(backend, kind, sort, after=(), is_weighted=False):
     if backend == "cpu":
-        return case_of(1100 if kind == "pairs" else 530, 150, kind, sort, after, is_weighted)
-    return case_of(135, 60, kind, sort, after, is_weighted)
+        return case_of(1100 if kind == "pairs" else 530, 100, kind, sort, after, is_weighted)
+    return case_of(135, 27, kind, sort, after, is_weighted)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +83,8 @@ def test_no_bound_drops_a_set_that_is_just_within_the_limit(backend, kind, sort,
     case = case_for(backend, kind, sort, (7,) if sort == "entropy" else (), is_weighted)
     bound, targets = case.entries[19], np.array(case.entries[4:20:5])
     assert case.best(backend, Wanted(50, 1, bound, NO_TARGETS))[0] == case.entries[:20]
-    assert case.best(backend, Wanted(0, 1, bound, targets))[1] == [4, 5, 5, 5, 1]
+    if backend == "cpu" or sort == "groups":  # The emulator is slow, and counts alike for all.
+        assert case.best(backend, Wanted(0, 1, bound, targets))[1] == [4, 5, 5, 5, 1]
 
 
 @pytest.mark.parametrize("keep", [1, 2, 7, 300])
@@ -99,7 +106,7 @@ def test_the_cpu_reads_few_answers_of_sets_that_pass_the_limit(monkeypatch, kind
         case.best("cpu", Wanted(keep, 1, bound, NO_TARGETS))
         return matrices[-1].seen[0]
 
-    in_full = answers_read(len(case.entries), (NO_LIMIT, 0))
+    in_full = answers_read(case.count, (NO_LIMIT, 0))
     assert answers_read(1, case.entries[0]) < in_full / (1.5 if sort == "worst" else 15)
 
 

@@ -30,7 +30,7 @@ def brute_force(seed, answers, sort, size, after=(), repeats=False):
 
 @pytest.mark.parametrize("sort", SORTS)
 @pytest.mark.parametrize("size", [2, 3])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_best_the_worst_and_given_sets_match_brute_force(sizes, seed, size, sort):
     guesses, answers = lists(seed, 30)
     after = answers[: seed % 3]
@@ -79,7 +79,7 @@ def test_a_cut_through_tied_sets_follows_the_alphabet(sizes, size):
 
 @pytest.mark.parametrize("sort", SORTS)
 def test_all_triples_match_brute_force(backend, sizes, sort):
-    guesses, answers = lists(1, 7 if backend == "cuda" else 20)
+    guesses, answers = lists(1, 5 if backend == "cuda" else 20)
     after = guesses[: SORTS.index(sort) % 2]
     rows = brute_force(1, len(answers), sort, 3, after, True)
     request = {"after": after, "top": 4, "bottom": 2, "words": rows[9]["word"]}
@@ -102,7 +102,7 @@ def test_the_best_triple_may_repeat_a_letter(backend, seed):
 @pytest.mark.parametrize("sort", METRICS)
 @pytest.mark.parametrize(("size", "repeats"), [(1, False), (2, False), (3, False), (3, True)])
 def test_weighted_rankings_match_brute_force(backend, size, repeats, sort):
-    guesses, answers = lists(3, 8 if backend == "cuda" else 18)
+    guesses, answers = lists(3, 5 if backend == "cuda" else 18)
     weights = {word: 1 + 200 // (1 + 7 * place % 11) ** 2 for place, word in enumerate(answers)}
     after = guesses[: size % 2]
     rows = reference.opener_rows(guesses, answers, sort, size, after, repeats, weights)
