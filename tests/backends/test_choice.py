@@ -94,8 +94,8 @@ def test_the_self_check_passes(backend):
 
 
 def test_the_self_check_calls_every_scoring_kernel_of_the_cpu(monkeypatch):
-    called, call = set(), Kernel.__call__
-    monkeypatch.setattr(Kernel, "__call__", lambda k, *args: called.add(k) or call(k, *args))
+    called, call = set(), Kernel.bound
+    monkeypatch.setattr(Kernel, "bound", lambda k, *args: called.add(k) or call(k, *args))
     gw.check_backend("cpu")
     values = (
         value for module in (score, sets, host_sets, sieve) for value in vars(module).values()

@@ -1,7 +1,7 @@
 """Scores and ranks sets of guesses on the CPU."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -38,7 +38,7 @@ PREFIXES = 64  # That share a pass over the sieve.
 FEW = 4  # Partners of a block, which are cheaper to take one by one.
 
 _score_sets = Kernel("cpu.sets.groups", "score_sets")
-_mark_tile = Kernel("cpu.sets.sieve", "mark_tile")
+_mark_guesses = Kernel("cpu.sets.sieve", "mark_guesses")
 _best_sets = Kernel("cpu.sets.best", "best_sets")
 
 
@@ -88,16 +88,24 @@ class CpuSetRanker:
         with self._lock:
             if wanted.sign > 0 and has_sieve(self._lineup) and self._sieve is NO_SIEVE:
                 self._make_sieve()
-        latest_first = sorted(runs, key=lambda run: -run.start)  # They take longest.
-        work = partial(self._best, wanted, share.split(1, len(runs) - 1)[0])
-        found = dict(zip(latest_first, map_parts(work, latest_first, self._threads), strict=True))
+        waiting = iter(sorted(runs, key=lambda run: -run.start))  # The latest take longest.
+        found: dict[range, Found] = {}
+        each = share.split(1, len(runs) - 1)[0]
+
+        def serve(_: int) -> None:
+            search, go_on = self._search(wanted)
+            for run in waiting:
+                found[run] = _run(search, go_on, run, each)
+
+        map_parts(serve, range(min(self._threads, len(runs))), self._threads)
         return [found[run] for run in runs]
 
-    def _best(self, wanted: Wanted, share: Share, run: range) -> Found:
+    def _search(self, wanted: Wanted) -> tuple[Search, Callable[[], int]]:
+        """One thread's state, and the kernel that advances it. Its bound serves all its runs."""
         lineup, room, targets = self._lineup, PREFIXES, len(wanted.targets)
         pitch = round_up(lineup.places + 1, SIEVE_GUESSES) // 64
         search = Search(
-            cursor=np.array([run.start, 0, 0, 0], np.int64),
+            cursor=np.zeros(5, np.int64),
             bound=np.array(wanted.bound, np.int64),
             sign=wanted.sign,
             keep=wanted.keep,
@@ -121,14 +129,8 @@ class CpuSetRanker:
                 (SIEVE_LEVELS * SIEVE_ROWS + 64 * (room + 1)) * SIEVE_LANES, np.uint64
             ),
         )
-        arguments = lineup, self._scorer.matrix(), self._sieve, bits, search, run.stop, CALL_CELLS
-        done = 0.0
-        while not _best_sets(*arguments):
-            lead, second = search.cursor[:2].tolist()
-            before, done = done, (lead - run.start + (second / max(1, lead)) ** 2) / len(run)
-            share.advance(done - before)
-        share.advance(1 - done)
-        return Found(search.heap[1 : 1 + search.heap[0, 0]].copy(), search.counts)
+        tables = lineup, self._scorer.matrix(), self._sieve, bits
+        return search, _best_sets.bound(*tables, search, CALL_CELLS)
 
     def _make_sieve(self) -> None:
         """Pairs leave many answers together, and it takes deep cells to show that."""
@@ -143,19 +145,28 @@ class CpuSetRanker:
         def mark(start: int) -> None:
             tile = aligned_empty(tiled_cells(width, TILE_GUESSES), self._scorer.cells.dtype)
             squares = aligned_empty(3 * TILE_GUESSES**2, np.uint8)
-            for first in range(start, min(lineup.places, start + SIEVE_GUESSES), TILE_GUESSES):
-                rows = self._scorer.cells[first * width :]
-                _mark_tile(rows, width, tile, sieve, bits, first, squares)
+            stop = min(lineup.places, start + SIEVE_GUESSES)
+            _mark_guesses(self._scorer.cells, width, start, stop, sieve, bits, tile, squares)
 
         map_parts(mark, range(0, lineup.places, SIEVE_GUESSES), threads)
         self._sieve, self._bits = sieve, bits
+
+
+def _run(search: Search, go_on: Callable[[], int], run: range, share: Share) -> Found:
+    search.cursor[:], search.heap[0], search.counts[:] = (run.start, 0, 0, 0, run.stop), 0, 0
+    done = 0.0
+    while not go_on():
+        lead, second = search.cursor[:2].tolist()
+        before, done = done, (lead - run.start + (second / max(1, lead)) ** 2) / len(run)
+        share.advance(done - before)
+    share.advance(1 - done)
+    return Found(search.heap[1 : 1 + search.heap[0, 0]].copy(), search.counts.copy())
 
 
 def _bits_for(sieve: Sieve, guesses: int, has_blocks: bool) -> SieveBits:
     by_guess = aligned_empty(round_up(guesses, TILE_GUESSES) * sieve.bits // 8, np.uint8)
     shape = -(-guesses // SIEVE_GUESSES) * has_blocks, sieve.bits + 1, SIEVE_LANES
     by_pair = aligned_empty(int(np.prod(shape)), np.uint64).reshape(shape)
-    by_pair[:, -1] = 0
     scratch = np.empty(0, np.int32), np.empty(0, np.uint64), np.empty(0, np.int32)
     in_turn = np.arange(SIEVE_ROWS, dtype=np.int32) * SIEVE_LANES
     return SieveBits(by_guess, by_guess.view(np.uint64), by_pair, has_blocks, *scratch, in_turn)

@@ -105,7 +105,7 @@ class SieveBits(NamedTuple):
 class Search(NamedTuple):
     """Where a CPU thread is in a run of leads, and what it has found."""
 
-    cursor: Array  # (4,) int64: the next lead and second word; the prefixes judged, and taken.
+    cursor: Array  # (5,) int64: the next lead and second word; prefixes judged, and taken; the end.
     bound: Array  # (2,) int64, which falls as the heap fills.
     sign: int
     keep: int

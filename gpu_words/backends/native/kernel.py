@@ -32,11 +32,18 @@ class Kernel:
         self._entries: dict[tuple[Kind, ...], Callable[..., int]] = {}
 
     def __call__(self, *arguments: Any) -> int:
+        return self.bound(*arguments)()
+
+    def bound(self, *arguments: Any) -> Callable[[], int]:
+        """For many calls with the same arguments, which are then packed only once."""
         stop_if_cancelled()
         slots = [0, 0]  # The result and the exception, then the arguments.
         kinds = flatten(arguments, slots)
         entry = self._entries.get(kinds) or wait_for(partial(self._load, kinds))
-        packed = array("q", slots)
+        return partial(self._call, entry, array("q", slots), arguments)
+
+    def _call(self, entry: Callable[..., int], packed: "array[int]", _kept_alive: object) -> int:
+        stop_if_cancelled()
         address = packed.buffer_info()[0]
         if entry(address, address + 8, address + 16):
             raise RuntimeError(f"the kernel {self.name} failed")

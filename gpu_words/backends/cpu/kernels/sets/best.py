@@ -215,12 +215,12 @@ def best_sets(
     sieve: Sieve,
     bits: SieveBits,
     search: Search,
-    stop: int,
     budget: int,
 ) -> int:
-    """Go on towards the lead `stop`, for about `budget` cells of work. Returns 1 once there."""
+    """Go on towards the end of the run, for about `budget` cells of work. Returns 1 once there."""
     keep_loops_rolled()
-    cursor, work, enough = search.cursor, 0, budget // matrix.width + 1
+    cursor, stop = search.cursor, search.cursor[4]
+    work, enough = 0, budget // matrix.width + 1
     while work < budget:
         is_sifted = sieve.bits and _limit(search) < NO_LIMIT
         most = _limit(search) // sieve.unit

@@ -28,7 +28,7 @@ _BYTES = 64
 
 
 @jit
-def mark_tile(
+def _mark_tile(
     rows: Pointer,
     width: int,
     tile: Pointer,
@@ -59,6 +59,27 @@ def mark_tile(
         for guess in range(TILE_GUESSES):
             own = load(turned, guess * TILE_GUESSES, TILE_GUESSES)
             store(bits.by_guess, (first + guess) * pitch + start, own)
+    return 0
+
+
+@jit
+def mark_guesses(
+    matrix: Pointer,
+    width: int,
+    start: int,
+    stop: int,
+    sieve: Sieve,
+    bits: SieveBits,
+    tile: Pointer,
+    squares: Pointer,
+) -> int:
+    """Write the bits of one block of guesses."""
+    keep_loops_rolled()
+    for first in range(start, stop, TILE_GUESSES):
+        _mark_tile(advance(matrix, first * width), width, tile, sieve, bits, first, squares)
+    if bits.has_blocks:
+        last = (start // SIEVE_GUESSES + 1) * (sieve.bits + 1) - 1
+        store(bits.by_pair, last * LANES, splat(0, bits.by_pair, LANES))
     return 0
 
 
