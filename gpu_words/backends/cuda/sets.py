@@ -84,18 +84,12 @@ class CudaSetRanker:
     ) -> None:
         self._gpu, self._lineup, self._cores = gpu, lineup, cores
         self._guesses, self._subsets, self._costs = guesses, subsets, tables
-        self._tables, places, width = (
-            Tables(gpu, subsets, tables),
-            lineup.places,
-            len(subsets.answers),
-        )
+        self._tables = Tables(gpu, subsets, tables)
+        places, width = lineup.places, len(subsets.answers)
         self._scales = self._tables.scales
         names = "ids", "singles", "entropies", "letters", "worths", "free"
-        arrays = gpu.upload(*(getattr(lineup, name) for name in names), subsets.starts)
-        self._device, self._starts = (
-            lineup._replace(**dict(zip(names, arrays, strict=False))),
-            arrays[-1],
-        )
+        self._starts, *arrays = gpu.upload(subsets.starts, *(getattr(lineup, n) for n in names))
+        self._device = lineup._replace(**dict(zip(names, arrays, strict=True)))
         self._matrix = self._by_answer = self._bits = None
         if lineup.sort != LETTERS:
             self._matrix = device_patterns(gpu, guesses, subsets.answers)
@@ -104,11 +98,8 @@ class CudaSetRanker:
                 self._by_answer = transposed(self._scales, self._matrix)
         self._sieve: Sieve | None = None
 
-        self._step, self._most_sets, self._most_strips = (
-            FIRST_STAGE_SETS,
-            STAGE_SETS * gpu.processors,
-            MAX_GRID_Y,
-        )
+        self._step = FIRST_STAGE_SETS
+        self._most_sets, self._most_strips = STAGE_SETS * gpu.processors, MAX_GRID_Y
         self._walk_pitch = round_up(width, WALK_STEP)
         if self._by_answer is not None:
             slowness = 1 if subsets.weights is None else WEIGHTED_SLOWNESS
