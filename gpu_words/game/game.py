@@ -71,10 +71,15 @@ class Game:
         )
 
     @cached_property
+    def answer_weights(self) -> Array:
+        """`weights`, or 1 for each answer in a game without."""
+        return np.ones(len(self.answers), np.int64) if self.weights is None else self.weights
+
+    @cached_property
     def guess_weights(self) -> Array:
-        """Each guess's weight as an answer: 0 if it is none, and 1 in a game without weights."""
+        """Each guess's weight as an answer, or 0 if it is none."""
         weights = np.zeros(len(self.guesses), np.int64)
-        weights[self.guess_of_answer] = 1 if self.weights is None else self.weights
+        weights[self.guess_of_answer] = self.answer_weights
         return weights
 
     @cached_property

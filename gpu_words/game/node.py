@@ -56,8 +56,8 @@ class Node:
 
     def guess_weights(self) -> Array:
         """Each guess's weight as a candidate, or 0."""
-        weights, candidates = np.zeros(len(self.game.guesses), np.int64), self.candidates()
-        weights[candidates] = self.game.guess_weights[candidates]
+        weights = np.zeros(len(self.game.guesses), np.int64)
+        weights[self.candidates()] = self.game.answer_weights[self.members]
         return weights
 
     def legal(self) -> Array | None:

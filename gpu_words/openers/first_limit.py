@@ -5,11 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric
-from gpu_words.game.split import split_blind
+from gpu_words.openers.blind import subsets_after
 from gpu_words.openers.lineup import decode_sets, encode_sets
 from gpu_words.runner.job import Entry, Leaders, Outcome
 from gpu_words.support.arrays import Array
@@ -28,9 +27,7 @@ def first_limit(
     tried: set[tuple[int, ...]] = set()
 
     def costs_with(words: tuple[int, ...]) -> Array:
-        subsets = Subsets.of(
-            game.answer_letters, *split_blind(game, (*after, *words)), game.weights
-        )
+        subsets = subsets_after(game, (*after, *words))
         return backend.total_costs(game.guess_letters, subsets, game.tables)[:, metric]
 
     def step(pair: tuple[int, ...]) -> tuple[int, ...]:

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from gpu_words.backends import choose_backend, host_backend
-from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game, word_sequence
 from gpu_words.game.metrics import Metric
-from gpu_words.game.split import split_blind
+from gpu_words.openers.blind import subsets_after
 from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.rows import OpenerRanking, Selection
 from gpu_words.support.arrays import Array
@@ -90,7 +89,7 @@ def rank_openers(
 def _rank_singles(
     game: Game, sort: str, after: Array, selection: Selection, backend: Backend, threads: int | None
 ) -> OpenerRanking:
-    subsets = Subsets.of(game.answer_letters, *split_blind(game, after), game.weights)
+    subsets = subsets_after(game, after)
     step = max(1, STEP_CELLS // len(game.answers))
     blocks, distances = [], []
     with track("ranking") as task:

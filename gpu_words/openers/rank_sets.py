@@ -9,11 +9,10 @@ import numpy as np
 
 from gpu_words.backends import host_backend
 from gpu_words.backends.host.sets import count_disjoint_triples
-from gpu_words.backends.layouts.score import Subsets
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import Metric, cost_columns
-from gpu_words.game.split import split_blind
+from gpu_words.openers.blind import subsets_after
 from gpu_words.openers.letter_costs import LetterCosts
 from gpu_words.openers.lineup import decode_sets, encode_sets
 from gpu_words.openers.rows import OpenerRanking, Selection
@@ -106,7 +105,7 @@ def _costs(game: Game, after: tuple[int, ...], sets: Array, backend: Backend) ->
         return table
     used, places = np.unique(sets, return_inverse=True)
     rows = places.astype(np.int32).reshape(sets.shape)
-    subsets = Subsets.of(game.answer_letters, *split_blind(game, after), game.weights)
+    subsets = subsets_after(game, after)
     scorer = backend.set_scorer(game.guess_letters[used], subsets, game.tables)
     order = np.lexsort(sets.T[::-1])  # Neighbours share their first words' groups.
     with track("scoring rows") as task:

@@ -60,9 +60,7 @@ class OpenerRanking(Sequence[OpenerRow]):
         """The size and the weight of each of those groups."""
         game = self._game
         groups = split_blind(game, [*self._after, *map(game.guess_id, row.word.split())])
-        weights = groups.sizes
-        if game.weights is not None:
-            weights = np.add.reduceat(game.weights[groups.members], groups.starts[:-1])
+        weights = np.add.reduceat(game.answer_weights[groups.members], groups.starts[:-1])
         return list(zip(groups.sizes.tolist(), weights.tolist(), strict=True))
 
     def __len__(self) -> int:

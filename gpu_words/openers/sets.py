@@ -13,7 +13,7 @@ from gpu_words.backends.layouts.sets import Found, Lineup, Wanted
 from gpu_words.backends.protocol import Backend
 from gpu_words.game.game import Game
 from gpu_words.game.metrics import NO_LIMIT, Metric
-from gpu_words.game.split import split_blind
+from gpu_words.openers.blind import subsets_after
 from gpu_words.openers.first_limit import first_limit
 from gpu_words.openers.lineup import line_up
 from gpu_words.runner.job import Entry, Outcome
@@ -91,7 +91,7 @@ class SetJob:
 
     def line_up(self, backend: Backend) -> tuple[Subsets, Lineup]:
         game, after = self.game, np.array(self.after, np.int64)
-        subsets = Subsets.of(game.answer_letters, *split_blind(game, after), game.weights)
+        subsets = subsets_after(game, after)
         costs = backend.total_costs(game.guess_letters, subsets, game.tables)
         return subsets, line_up(game, self.size, self.sort, self.is_disjoint, after, costs)
 

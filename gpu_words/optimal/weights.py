@@ -15,7 +15,7 @@ class Weights:
     """Equal weights are searched as 1 each. A cost of 1 is then a total of `unit`."""
 
     def __init__(self, game: Game) -> None:
-        given = np.ones(len(game.answers), np.int64) if game.weights is None else game.weights
+        given = game.answer_weights
         self._game, self.are_equal = game, bool(given.min() == given.max())
         self.unit = int(given[0]) if self.are_equal else 1
         self.of_answers: Array = given // self.unit

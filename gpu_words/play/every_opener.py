@@ -54,14 +54,14 @@ def play_every_opener(player: Player, top: int | None) -> list[PlayedOpener]:
             lengths = np.tile(fixed, (len(openers), 1))
             rest = games.lengths(roots * len(openers), openers.repeat(len(roots)).tolist())
             lengths[:, members] += rest.reshape(len(openers), -1)
-            totals = lengths.sum(axis=1) if game.weights is None else lengths @ game.weights
+            totals = lengths @ game.answer_weights
             for opener, total, row in zip(openers.tolist(), totals.tolist(), lengths, strict=True):
                 late = np.flatnonzero(row > min(player.max_guesses, int(row.max()))).tolist()
                 failed = tuple([game.answers[answer] for answer in late])
                 played.append((total, opener, np.bincount(row).tolist(), failed))
             task.advance(len(openers) / guesses)
     speed, rows = guesses * answers / (time.perf_counter() - start), []
-    weight = int(game.guess_weights.sum())
+    weight = int(game.answer_weights.sum())
     for rank, (total, opener, counts, failed) in enumerate(sorted(played)[:top], 1):
         words = " ".join(game.guesses[guess] for guess in [*player.opening, opener])
         distribution = {length: count for length, count in enumerate(counts) if count}

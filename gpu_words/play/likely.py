@@ -30,7 +30,8 @@ class Likely:
     def choose(self, nodes: Sequence[Node]) -> list[int]:
         game, groups = nodes[0].game, Groups.of([node.members for node in nodes])
         words, firsts = game.guess_of_answer[groups.members], groups.starts[:-1]
-        weights, owners = game.guess_weights[words], np.arange(len(nodes)).repeat(groups.sizes)
+        weights = game.answer_weights[groups.members]
+        owners = np.arange(len(nodes)).repeat(groups.sizes)
         contends = CONTENDERS * weights >= np.add.reduceat(weights, firsts)[owners]
         tried = _tried(game, groups, owners[contends], words[contends])
 
@@ -63,7 +64,7 @@ def _tried(game: Game, groups: Groups, owners: Array, guesses: Array) -> Array:
     if not len(owners):
         return np.empty((4, 0), np.int64)
     (members, starts), parents, patterns = split(game, groups.take(owners), guesses)
-    weights = np.add.reduceat(game.guess_weights[game.guess_of_answer[members]], starts[:-1])
+    weights = np.add.reduceat(game.answer_weights[members], starts[:-1])
     firsts = np.searchsorted(parents, np.arange(len(owners)))
     won = np.add.reduceat(weights * (patterns == game.all_green), firsts)
     costs = np.add.reduceat(game.tables.n_log_n[weights], firsts)

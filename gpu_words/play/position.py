@@ -28,7 +28,7 @@ class Position:
     @cached_property
     def weights(self) -> dict[str, int]:
         """The weight of each candidate: 1 in a game without weights."""
-        weights = self._game.guess_weights[self._node.candidates()].tolist()
+        weights = self._game.answer_weights[self._node.members].tolist()
         return dict(zip(self.candidates, weights, strict=True))
 
     @cached_property

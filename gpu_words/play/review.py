@@ -156,19 +156,18 @@ def _skill(node: Node, guess: int, backend: Backend, strategy: str) -> tuple[int
 
     A guess is worth its bits, plus its chance of winning at once. Only a tie with the best is 100.
     """
+    weights = node.guess_weights()
+    if strategy == "likely" and len(node.turns) == LAST_TURN - 1:  # Only a candidate can win now.
+        best = guess if weights[guess] == weights.max() else int(weights.argmax())
+        return best, int(100 * weights[guess] // weights[best])
     costs = all_costs(node, backend)
     own = worth_costs(node, costs) if strategy == "likely" else costs[:, Metric.entropy]
     keys = tie_keys(node, own)
-    if strategy == "likely" and len(node.turns) == LAST_TURN - 1:  # Only a candidate can win now.
-        keys = -node.guess_weights()
-        best = int(keys.argmin())
-        return guess if keys[guess] == keys[best] else best, int(100 * keys[guess] // keys[best])
     best = int(keys.argmin())
     if keys[guess] == keys[best]:
         return guess, 100
     pair = [guess, best]
-    weights = None if node.game.weights is None else node.game.weights[node.members]
-    chances = np.average(node.candidates() == np.c_[pair], axis=1, weights=weights)
+    chances = weights[pair] / weights.sum()
     worth = figures(node.game, costs[pair], node.members).entropy + chances
     return best, min(99, round(100 * worth[0] / worth[1]))
 
@@ -176,7 +175,7 @@ def _skill(node: Node, guess: int, backend: Backend, strategy: str) -> tuple[int
 def _luck(node: Node, guess: int, code: int) -> int:
     """The percentage of the candidates that would have left more, by weight. Ties are halves."""
     groups, _, codes = node.split(guess)
-    weights = node.game.guess_weights[node.game.guess_of_answer[groups.members]]
+    weights = node.game.answer_weights[groups.members]
     sizes = np.add.reduceat(weights, groups.starts[:-1])
     left = np.where(codes == node.game.all_green, 0, sizes)
     real = left[codes == code][0]
